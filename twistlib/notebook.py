@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from twistlib import results
 from twistlib.errors import InputError, check_choice
 from twistlib.plots import use_style
+from twistlib.tidy import with_data
 
 T = TypeVar("T")
 
@@ -76,7 +77,10 @@ def say(markdown: str) -> None:
 
 
 def show(table: pd.DataFrame, caption: str = "", digits: int = 2, index: bool = True) -> None:
-    """Show a whole table under a caption, its text escaped and its missing values as dashes."""
+    """Show a whole table under a caption, its text escaped and its missing values as dashes.
+
+    A batch run gathers its cells, unrounded.
+    """
     style = table.style.format(precision=digits, na_rep="–", thousands=",", escape="html")
     for axis in ("index", "columns"):
         style = style.format_index(escape="html", axis=axis)
@@ -88,7 +92,13 @@ def show(table: pd.DataFrame, caption: str = "", digits: int = 2, index: bool = 
         ]
     )
     style = style.set_table_attributes('class="dataframe tex2jax_ignore mathjax_ignore"')
-    display(HTML((style if index else style.hide()).to_html(caption=escape(caption) or None)))
+    html = (style if index else style.hide()).to_html(caption=escape(caption) or None)
+    display(with_data(html, table, caption))
+
+
+def keep(**values: Any) -> None:
+    """Show single values, such as `keep(accuracy=0.9)`, so that a batch run gathers them."""
+    show(pd.DataFrame([values]), "values", digits=4, index=False)
 
 
 def _column_style(column: pd.Series) -> str:
