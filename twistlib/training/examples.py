@@ -1,7 +1,9 @@
-"""From pairs of texts to batches of tokens, and the loss on their targets."""
+"""From texts to batches of tokens, and the loss on their targets."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +12,7 @@ import torch
 
 from twistlib.errors import InputError
 from twistlib.models import LanguageModel, by_length, context_length, inference, padded
-from twistlib.training.settings import INPUTS, Settings
+from twistlib.training.settings import INPUTS, TEXT, Settings
 from twistlib.tuned import encode, prompt, tidy
 
 IGNORED = -100
@@ -19,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 class Example(NamedTuple):
-    """Token ids. The target closes with the end-of-text token, unless it was cut short."""
+    """Token ids. The target closes with the end-of-text token, unless more should follow."""
 
     source: list[int]
     target: list[int]
@@ -30,9 +32,11 @@ class Example(NamedTuple):
 
 
 def encode_pairs(lm: LanguageModel, pairs: pd.DataFrame, settings: Settings) -> list[Example]:
-    """Each row's prompt and twister, cut to the settings' lengths."""
+    """Each row's prompt and twister, cut to the settings' lengths; or each text's blocks."""
     if lm.tokenizer.eos_token_id is None:
         raise InputError("this model's tokenizer has no end-of-text token, so it could never stop")
+    if settings.task == TEXT:
+        return _blocks(lm, list(pairs[TEXT]), settings.max_target_tokens)
     texts = zip(pairs[INPUTS[settings.task]], pairs.twister, strict=True)
     whole = [_example(lm, prompt(settings.task, text), tidy(twister)) for text, twister in texts]
     examples = [
@@ -61,6 +65,27 @@ def _example(lm: LanguageModel, question: str, twister: str) -> Example:
     else:  # encoded apart, the space between them would be another token for some tokenizers
         target = encode(lm, f"{question} {twister}")[len(source) :]
     return Example(source, target if target[-1:] == [end] else [*target, end])
+
+
+def _blocks(lm: LanguageModel, texts: list[str], size: int) -> list[Example]:
+    """Each text in even blocks of at most `size` tokens, so that every token is a target once.
+
+    A block's source is the token before it. An end-of-text token closes each text.
+    """
+    if lm.model.config.is_encoder_decoder:
+        raise InputError("plain text needs a causal model, and this one is an encoder-decoder")
+    start, end = lm.tokenizer.bos_token_id, lm.tokenizer.eos_token_id
+    options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
+    blocks = []
+    for text in texts:
+        ids = [end if start is None else start, *lm.tokenizer.encode(text.strip(), **options), end]
+        targets = len(ids) - 1
+        count = ceil(targets / size)
+        edges = [targets * place // count for place in range(count + 1)]
+        blocks += [Example([ids[low]], ids[low + 1 : high + 1]) for low, high in pairwise(edges)]
+    if max(len(block.target) for block in blocks) > (context := context_length(lm.model)):
+        raise InputError(f"the model reads {context} tokens; lower max_target_tokens to that")
+    return blocks
 
 
 def collate(examples: Sequence[Example], config: Any) -> dict[str, torch.Tensor]:

@@ -1,4 +1,4 @@
-"""`train`: from a table of pairs to a folder with the best model."""
+"""`train`: from a table of pairs, or plain texts, to a folder with the best model."""
 
 import logging
 import shutil
@@ -31,16 +31,20 @@ def train(
     output: str | PathLike[str],
     validation: Pairs | int | None = None,
     trust_remote_code: bool = False,
+    column: str | None = None,
     **options: Any,
 ) -> pd.DataFrame:
     """Fine-tune a model, save its best checkpoint in `output`, and return the loss curve.
 
     `pairs` is a table or a file with `twister`, and `topic` or (for task="style") `paraphrase`.
+    For task="text" it has `text` or another `column`, or is a list of texts, a .txt file with one
+    a line, or a folder of .txt files with one each.
+
     `validation` is another, or a number of rows to hold out; see `split_pairs`. The `options` are
     those of `Settings`. The same call resumes an interrupted run, and reads a finished one.
     """
     settings = Settings.from_options(**options)
-    tables = split_pairs(pairs, validation, settings)
+    tables = split_pairs(pairs, validation, settings, column)
     local = Path(model).expanduser()
     name = str(local.resolve()) if str(model) and local.is_dir() else str(model)
     folder = Path(output).expanduser()
@@ -53,7 +57,7 @@ def train(
         with memory_advice(settings):
             lm = prepare(name, settings, trust_remote_code)
             examples = [encode_pairs(lm, table, settings) for table in tables]
-            args = arguments(settings, folder / run_folder.CHECKPOINTS, len(tables[0]))
+            args = arguments(settings, folder / run_folder.CHECKPOINTS, len(examples[0]))
             with run_folder.claimed(folder, recipe) if group.is_main_process else nullcontext():
                 group.wait_for_everyone()
                 _fit(TargetTrainer(lm, args, *examples), lm, folder)

@@ -6,8 +6,10 @@ from typing import Any, Self
 
 from twistlib.errors import InputError, check_at_least, check_choice
 
-# The column that each task reads. Both learn to write `twister`.
+# The column that each twister task reads. Both learn to write `twister`.
 INPUTS = {"topic": "topic", "style": "paraphrase"}
+TEXT = "text"  # the task with no prompt, and its column: every token of a plain text is learned
+TASKS = (*INPUTS, TEXT)
 # The paper's prompts. In training, the twister follows after one space.
 PROMPTS = {
     "topic": 'Generate a tongue-twister on the topic of "{topic}".',
@@ -26,7 +28,7 @@ class Settings:
     batch_size: int = 0  # rows in an update, over all processes; 0 is 16, or 8 with LoRA
     learning_rate: float = 1e-4
     max_source_tokens: int = 512
-    max_target_tokens: int = 100
+    max_target_tokens: int = 0  # 0 is 100 of a twister, or 256 in each block of a plain text
     lora: bool = False
     lora_rank: int = 8
     accumulate: int = 1  # how many parts an update is computed in, to save memory
@@ -35,7 +37,9 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_choice("task", self.task, INPUTS)
+        check_choice("task", self.task, TASKS)
+        if self.max_target_tokens == 0:
+            object.__setattr__(self, "max_target_tokens", 256 if self.task == TEXT else 100)
         check_choice("precision", self.precision, PRECISIONS)
         check_at_least(0, batch_size=self.batch_size, seed=self.seed)
         check_at_least(1, epochs=self.epochs, lora_rank=self.lora_rank, accumulate=self.accumulate)
