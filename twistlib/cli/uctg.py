@@ -1,7 +1,8 @@
 """Test whether continuations keep the complexity of their prompts.
 
 Each continuation column is one system. The table format gives a summary by system and family;
-csv and jsonl give a row for each system and feature.
+csv and jsonl give a row for each system and feature. `twistlib pairs` selects rows by the
+paper's word limits first, and reads WritingPrompts.
 """
 
 import argparse

@@ -6,6 +6,7 @@ from twistlib.complexity.uniformity.cleaning import clean_alike
 from twistlib.complexity.uniformity.correlations import correlate, similarity
 from twistlib.complexity.uniformity.paper import paper_verdicts, welch_test
 from twistlib.complexity.uniformity.reports import VERDICTS, summarise, to_latex
+from twistlib.complexity.uniformity.selection import select_pairs
 from twistlib.complexity.uniformity.windows import match_lengths
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "match_lengths",
     "paired_test",
     "paper_verdicts",
+    "select_pairs",
     "similarity",
     "summarise",
     "to_latex",

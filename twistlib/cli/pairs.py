@@ -1,0 +1,48 @@
+"""Select prompts and continuations by the word limits of the UCTG paper.
+
+With --format csv or jsonl, the result is what `uctg --input` and `extend --input` read.
+"""
+
+import argparse
+import logging
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LIMITS = {
+    "min_prompt_words": "the shortest prompt (default: 30)",
+    "min_words": "the shortest continuation (default: 150)",
+    "max_words": "the longest continuation (default: 300)",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--input",
+        required=True,
+        metavar="FILE",
+        help="a CSV, TSV, JSON Lines, Parquet or xlsx file, - for standard input, or "
+        "WritingPrompts: a file such as valid.wp_source, or its folder for the test split",
+    )
+    add("--prompt", default="prompt", metavar="COL", help="the prompts' column (default: prompt)")
+    add(
+        "--continuation",
+        nargs="+",
+        action="extend",
+        metavar="COL",
+        help="the column to measure, then any others to keep (default: continuation)",
+    )
+    for name, about in _LIMITS.items():
+        add(f"--{name.replace('_', '-')}", type=int, metavar="N", help=about)
+    add("--distinct", action="store_true", help="keep only the first row of each prompt")
+
+
+def run(args: argparse.Namespace) -> "pd.DataFrame":
+    from twistlib.complexity.uniformity import selection
+
+    selection.log.setLevel(logging.INFO)
+    limits = {name: value for name in _LIMITS if (value := getattr(args, name)) is not None}
+    names = args.prompt, args.continuation or "continuation"
+    return selection.select_pairs(args.input, *names, distinct=args.distinct, **limits)
