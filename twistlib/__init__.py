@@ -7,14 +7,15 @@ from twistlib.errors import InputError
 
 if TYPE_CHECKING:
     from twistlib.complexity import features, uctg
-    from twistlib.decoding import generate, rewrite
+    from twistlib.decoding import extend, generate, rewrite
     from twistlib.metrics import score
 
-__all__ = ["InputError", "features", "generate", "rewrite", "score", "uctg"]
+__all__ = ["InputError", "extend", "features", "generate", "rewrite", "score", "uctg"]
 
 _PACKAGES = {
     "features": "complexity",
     "uctg": "complexity",
+    "extend": "decoding",
     "generate": "decoding",
     "rewrite": "decoding",
     "score": "metrics",

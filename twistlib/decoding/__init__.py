@@ -1,9 +1,10 @@
-"""Twisters by constrained decoding: the paper's PACD, our beam search, and rewriting."""
+"""Decoding: twisters by PACD, beam search and rewriting, and continuations of even complexity."""
 
+from twistlib.decoding.extending import extend
 from twistlib.decoding.generating import generate
 from twistlib.decoding.masks import PACD
 from twistlib.decoding.rewriting import rewrite
 from twistlib.decoding.rules import Rules
 from twistlib.decoding.scoring import Weights
 
-__all__ = ["PACD", "Rules", "Weights", "generate", "rewrite"]
+__all__ = ["PACD", "Rules", "Weights", "extend", "generate", "rewrite"]

@@ -28,6 +28,17 @@ class _RoomyLayer(DynamicLayer):
         self.keys, self.values = (buffer[:, :, :end] for buffer in self.buffers)
         return self.keys, self.values
 
+    def reorder_cache(self, beam_idx: torch.LongTensor) -> None:
+        """Copy only the rows that change their place, unless there are to be more rows."""
+        if not self.buffers or len(beam_idx) > len(self.buffers[0]):
+            return super().reorder_cache(beam_idx)
+        moved = (beam_idx != torch.arange(len(beam_idx))).nonzero()[:, 0]
+        old: list[Any] = [self.keys, self.values]
+        for states in old:
+            states[moved] = states[beam_idx[moved]]
+        self.keys, self.values = (states[: len(beam_idx)] for states in old)
+        self.buffers = [buffer[: len(beam_idx)] for buffer in self.buffers]
+
 
 def with_room(cache: Cache, room: int) -> Cache:
     """Give a filled cache's ordinary layers space for `room` more tokens. Other kinds stay."""
