@@ -11,6 +11,7 @@ from twistlib.errors import InputError
 Texts = str | Iterable[str | None]
 
 MAX_TEXT_LENGTH = 1_000_000  # characters: a long novel
+MAX_TOPIC_LENGTH = 500
 
 # The 179 English stop words of NLTK, which Train & Constrain takes as its function words.
 FUNCTION_WORDS = frozenset(
@@ -63,22 +64,26 @@ _PLAIN = str.maketrans("’ʼ‘", "'''", "\u00ad\u200b\ufeff")
 
 
 def as_texts(texts: Texts, name: str = "text") -> list[str]:
-    """One string or any sequence of them as a list; a missing value becomes the empty text."""
+    """One string or any sequence of them as a list; a missing value becomes the empty text.
+
+    `name` is what a refusal calls each. A "topic" has a lower limit on its length.
+    """
     if isinstance(texts, str):
         texts = [texts]
     if isinstance(texts, bytes | Mapping | pd.DataFrame) or not isinstance(texts, Iterable):
         raise InputError(f"expected a {name} or a sequence of them, not {type(texts).__name__}")
-    return [as_text(text, f"{name} {number}") for number, text in enumerate(texts, 1)]
+    limit = MAX_TOPIC_LENGTH if name == "topic" else MAX_TEXT_LENGTH
+    return [as_text(text, f"{name} {number}", limit) for number, text in enumerate(texts, 1)]
 
 
-def as_text(text: object, name: str) -> str:
+def as_text(text: object, name: str, limit: int = MAX_TEXT_LENGTH) -> str:
     """Check one text: a string within the length limit, or a missing value, which is empty."""
     if not isinstance(text, str):
         if pd.isna(text) is True:
             return ""
         raise InputError(f"{name} is not a string: {text!r:.60}")
-    if len(text) > MAX_TEXT_LENGTH:
-        raise InputError(f"{name} has {len(text):,} characters; the limit is {MAX_TEXT_LENGTH:,}")
+    if len(text) > limit:
+        raise InputError(f"{name} has {len(text):,} characters; the limit is {limit:,}")
     return text
 
 

@@ -1,11 +1,17 @@
-"""The options that verbs share: where texts come from, and how results are written."""
+"""What verbs share: where texts come from, how a long input is resumed, how results are written."""
 
 import argparse
 import sys
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
-from twistlib.errors import InputError
+from twistlib.errors import InputError, check_at_least
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Options that have no bearing on the result for a text.
+_INCIDENTAL = ("texts", "input", "column", "format", "run", "workers", "scheduler")
 
 
 def add_format(parser: argparse.ArgumentParser) -> None:
@@ -70,11 +76,13 @@ def input_file(args: argparse.Namespace) -> str | None:
 
 
 def get_texts(args: argparse.Namespace) -> list[str]:
-    """The texts that the options of `add_texts` name."""
+    """The texts that the options of `add_texts` name, each within the limit on its length."""
     from twistlib.tables import read_texts
+    from twistlib.text import as_texts
 
     file = input_file(args)
-    return args.texts if file is None else read_texts(file, args.column, args.noun)
+    texts = args.texts if file is None else read_texts(file, args.column, args.noun)
+    return as_texts(texts, args.noun)
 
 
 def iter_texts(args: argparse.Namespace) -> Iterator[str]:
@@ -83,3 +91,56 @@ def iter_texts(args: argparse.Namespace) -> Iterator[str]:
 
     file = input_file(args)
     return iter(args.texts) if file is None else stream_texts(file, args.column, args.noun)
+
+
+def in_batches(
+    args: argparse.Namespace,
+    texts: list[str],
+    work: Callable[[list[str]], "pd.DataFrame"],
+    size: int,
+) -> Iterator["pd.DataFrame"]:
+    """A verb's results, made by `work` on `size` texts at a time, and resumed if interrupted.
+
+    Nothing is given until all is done, so that a killed run leaves no output that looks whole.
+    """
+    import pandas as pd
+
+    from twistlib.progress import progress
+    from twistlib.resuming import resumed
+
+    def batches(left: Iterator[str]) -> Iterator[tuple[int, pd.DataFrame]]:
+        rest = list(left)
+        for start in progress(range(len(texts) - len(rest), len(texts), size), "batches"):
+            batch = texts[start : start + size]
+            try:
+                yield len(batch), work(batch)
+            except InputError as error:
+                where = f"in the batch that starts at {args.noun} {start + 1}, " * bool(start)
+                raise InputError(f"{where}{error}") from error
+
+    check_at_least(1, batch_size=size)
+    if len(texts) <= size:
+        yield work(texts)
+        return
+    with resumed(texts, batches, _decisive(args)) as parts:
+        yield pd.concat(parts, ignore_index=True)
+
+
+def in_stream(
+    args: argparse.Namespace,
+    texts: Iterable[str],
+    work: Callable[[Iterator[str]], Iterable["pd.DataFrame"]],
+) -> Iterator["pd.DataFrame"]:
+    """The same for `work` that yields its own parts, with a row a text. Each is given at once."""
+    from twistlib.resuming import resumed
+
+    def counted(left: Iterator[str]) -> Iterator[tuple[int, "pd.DataFrame"]]:
+        return ((len(part), part) for part in work(left))
+
+    with resumed(texts, counted, _decisive(args)) as parts:
+        yield from parts
+
+
+def _decisive(args: argparse.Namespace) -> dict[str, Any]:
+    options = {name: value for name, value in vars(args).items() if name not in _INCIDENTAL}
+    return options | {"verb": args.run.__module__}

@@ -1,12 +1,14 @@
 """Write a tongue twister on each topic.
 
 The first run downloads the model, and embeds the dictionary, which takes about a minute.
+Repeat the command to resume an interrupted run.
 """
 
 import argparse
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from twistlib.cli.common import add_decoding, add_texts, decoding_options, get_texts
+from twistlib.cli.common import add_decoding, add_texts, decoding_options, get_texts, in_batches
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,8 +49,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--prompt", help="a prompt with {topic} in it, in place of the paper's")
 
 
-def run(args: argparse.Namespace) -> "pd.DataFrame":
+def run(args: argparse.Namespace) -> Iterator["pd.DataFrame"]:
     topics = get_texts(args)
-    from twistlib.decoding import generate
+    from twistlib.decoding.generating import generate, method_for
+    from twistlib.decoding.topics import as_topics
 
-    return generate(topics, **decoding_options(args))
+    topics, options = as_topics(topics), decoding_options(args)
+    usual = 24 if method_for(args.model, args.method) == "beam" else 256
+    size = options.get("batch_size", usual)
+    return in_batches(args, topics, lambda batch: generate(batch, **options), size)

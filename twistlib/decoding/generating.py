@@ -43,11 +43,7 @@ def generate(
 
     The other `options` belong to the method: see `beam`, `pacd`, `Rules` and `free`.
     """
-    if (task := trained_task(model)) == "style":
-        raise InputError("this model was trained to rewrite prose; give it to rewrite")
-    if method is None:
-        method = "free" if task else "beam"
-    check_choice("method", method, METHODS)
+    method = method_for(model, method)
     check_at_least(1, n=n)
     check_at_least(0, seed=seed)
     if n > MAX_N:
@@ -58,6 +54,16 @@ def generate(
     for name in options:
         check_choice(f"{method} option", name, _options_of(method))
     return METHODS[method](as_topics(topics), n=n, seed=seed, **options)
+
+
+def method_for(model: ModelSource | None, method: str | None) -> str:
+    """The method that was asked for, or else the one that suits the model."""
+    if (task := trained_task(model)) == "style":
+        raise InputError("this model was trained to rewrite prose; give it to rewrite")
+    if method is None:
+        method = "free" if task else "beam"
+    check_choice("method", method, METHODS)
+    return method
 
 
 def _options_of(method: str) -> list[str]:

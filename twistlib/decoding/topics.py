@@ -9,7 +9,6 @@ from twistlib.text import Texts, as_texts, words
 from twistlib.tuned import PROMPTS, encode, tidy
 
 PAPER_PROMPT = PROMPTS["topic"]
-MAX_TOPIC_LENGTH = 500  # characters
 
 
 def as_topics(topics: Texts) -> list[str]:
@@ -18,10 +17,6 @@ def as_topics(topics: Texts) -> list[str]:
     for number, topic in enumerate(checked, 1):
         if not topic.strip():
             raise InputError(f"topic {number} is empty")
-        if len(topic) > MAX_TOPIC_LENGTH:
-            raise InputError(
-                f"topic {number} has {len(topic):,} characters; the limit is {MAX_TOPIC_LENGTH}"
-            )
         if not any(map(initial_sound, words(topic))):
             raise InputError(f"topic {number} holds no English word: {topic!r}")
     return checked

@@ -15,6 +15,7 @@ from twistlib.errors import InputError
 from twistlib.tables.delimited import delimited_rows
 from twistlib.tables.header import LONE_COLUMN, Row, Wanted, log
 from twistlib.tables.structured import excel_rows, json_rows, parquet_rows
+from twistlib.text import as_text
 
 File = str | PathLike[str]
 
@@ -69,6 +70,8 @@ def _rows(path: File, wanted: Wanted) -> Iterator[Row]:
         for row in _file_rows(Path(path).expanduser(), wanted):
             row = [_DEBRIS.sub("", cell).replace("\u00a0", " ") for cell in row]
             total, empty = total + 1, empty + (not any(row))
+            for cell in row:
+                as_text(cell, f"text {total}")
             yield row
         if not total:
             raise InputError("it holds no texts")
