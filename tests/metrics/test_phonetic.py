@@ -1,9 +1,10 @@
 from math import isnan
 
+import numpy as np
 import pytest
 
-from twistlib.experiments.metrics import call_peers, call_phonetic, peer_libraries
-from twistlib.metrics.phonetic import iped, ipo, oped, po
+from twistlib.experiments.metrics import call_peers, peer_libraries
+from twistlib.metrics.phonetic import iped, ipo, oped, phonetic_metrics, po
 
 
 def test_values_worked_out_by_hand():
@@ -25,5 +26,14 @@ def test_too_little_text_is_undefined():
 
 def test_the_metrics_agree_with_g2p_en_and_panphon_called_directly():
     texts = ["Gray geese graze, and joyful churchgoers blorp.", "Our eager owl found eight oysters"]
-    for ours, theirs in zip(call_phonetic(texts), call_peers(texts), strict=True):
-        assert ours == pytest.approx(theirs)
+    for ours, theirs in zip(phonetic_metrics(texts), call_peers(texts), strict=True):
+        assert tuple(ours) == pytest.approx(theirs)
+
+
+def test_a_text_scores_the_same_among_others_as_alone(monkeypatch):
+    texts = ["", "Oh boy", "мир", "eye", "Blorps sail by", "", "a"]
+    alone = [[metric(text) for metric in (ipo, po, iped, oped)] for text in texts]
+    np.testing.assert_array_equal(phonetic_metrics(texts), alone)
+    monkeypatch.setattr("twistlib.metrics.phonetic._BATCH", 5)
+    np.testing.assert_array_equal(phonetic_metrics(texts), alone)
+    assert phonetic_metrics([]).shape == (0, 4)

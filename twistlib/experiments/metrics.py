@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from itertools import pairwise
-from statistics import mean, median
+from statistics import fmean, median
 from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
@@ -124,18 +124,13 @@ def _peer_metrics(symbols: list[str], measure: Callable[[str, str], float]) -> t
     said = [word for word in spoken if all(phoneme in SEGMENTS for phoneme in word)]
     initials = [SEGMENTS[word[0]][0] for word in said]
     segments = [segment for word in said for phoneme in word for segment in SEGMENTS[phoneme]]
-    steps = (mean(measure(*pair) for pair in pairwise(run)) for run in (initials, segments))
-    return phonetic.ipo(said), phonetic.po(said), *steps
+    steps = (fmean(measure(*pair) for pair in pairwise(run)) for run in (initials, segments))
+    runs = [word[0] for word in said], [phoneme for word in said for phoneme in word]
+    return *(len(set(run)) / len(run) for run in runs), *steps
 
 
 def _split(symbols: list[str]) -> list[str]:
     return "|".join(symbols).split("| |")
-
-
-def call_phonetic(texts: list[str]) -> list[tuple[float, ...]]:
-    """The same four metrics from this library."""
-    metrics = phonetic.ipo, phonetic.po, phonetic.iped, phonetic.oped
-    return [tuple(metric(said) for metric in metrics) for said in map(phonetic.transcribe, texts)]
 
 
 @step(files=corpora.BROWN)
@@ -147,7 +142,7 @@ def time_score(size: int = 10_000) -> pd.DataFrame:
     texts = list(long_sentences(size))
     jobs = [
         ("g2p-en and panphon", call_peers, texts),
-        ("the same four metrics", call_phonetic, texts),
+        ("the same four metrics", phonetic.phonetic_metrics, texts),
         ("score", score, texts),
         *(("score, as one text", score, [" ".join(texts[: size // n])]) for n in (200, 20, 2)),
     ]

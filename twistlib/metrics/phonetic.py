@@ -1,54 +1,104 @@
-"""The four phonetic metrics of Train & Constrain, section 5.3. Lower means more alike in sound."""
+"""The four phonetic metrics of Train & Constrain, section 5.3. Lower means more alike in sound.
 
-from collections.abc import Sequence
+Sounds are held one to a byte, so that a whole batch of texts is measured in a few array operations.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from itertools import chain, pairwise
 
-from twistlib.metrics.readability import ratio
-from twistlib.phonology import SEGMENTS, pronounce, segment_distances
+import numpy as np
+
+from twistlib.phonology import PHONEMES, SEGMENTS, pronounce_ahead, segment_distances
+from twistlib.phonology.pronunciation import WITHOUT_STRESS, symbols_of
 from twistlib.text import words
 
-Transcription = Sequence[Sequence[str]]  # the phonemes of each word
+PHONETIC = ("ipo", "po", "iped", "oped")
+
+_BATCH = 500_000  # characters
+
+_CODES = {symbol: PHONEMES.index(phoneme) for symbol, phoneme in WITHOUT_STRESS.items()}
+_SILENCE = bytes([len(PHONEMES)])  # parts two texts
+_INITIAL = 128  # is added to the code of a word's first phoneme
+_UNMARKED = bytes(code % _INITIAL for code in range(256))
+_NOT_INITIAL = bytes(range(len(PHONEMES)))
 
 
-def transcribe(text: str) -> Transcription:
-    """The phonemes of each word that can be pronounced."""
-    return [phonemes for word in words(text) if (phonemes := pronounce(word).phonemes)]
-
-
-def ipo(text: str | Transcription) -> float:
+def ipo(text: str) -> float:
     """Init-PO: distinct word-initial phonemes over words."""
-    initials = _initials(text)
-    return ratio(len(set(initials)), len(initials))
+    return _of_one(text, "ipo")
 
 
-def po(text: str | Transcription) -> float:
+def po(text: str) -> float:
     """Phoneme overlap: distinct phonemes over all phonemes."""
-    phonemes = _phonemes(text)
-    return ratio(len(set(phonemes)), len(phonemes))
+    return _of_one(text, "po")
 
 
-def iped(text: str | Transcription) -> float:
+def iped(text: str) -> float:
     """The mean distance from each word's first segment to the next word's."""
-    return _mean_step([SEGMENTS[phoneme][0] for phoneme in _initials(text)])
+    return _of_one(text, "iped")
 
 
-def oped(text: str | Transcription) -> float:
+def oped(text: str) -> float:
     """The mean distance from each segment to the next, across word boundaries too."""
-    return _mean_step([segment for phoneme in _phonemes(text) for segment in SEGMENTS[phoneme]])
+    return _of_one(text, "oped")
 
 
-def _transcription(text: str | Transcription) -> Transcription:
-    return transcribe(text) if isinstance(text, str) else text
+def _of_one(text: str, metric: str) -> float:
+    return float(measure([words(text)])[0, PHONETIC.index(metric)])
 
 
-def _initials(text: str | Transcription) -> list[str]:
-    return [phonemes[0] for phonemes in _transcription(text)]
+def phonetic_metrics(texts: Iterable[str]) -> np.ndarray:
+    """The four metrics of many texts, a row each, in the order of `PHONETIC`."""
+    return np.vstack([measure(list(map(words, batch))) for batch in batches(texts)])
 
 
-def _phonemes(text: str | Transcription) -> list[str]:
-    return list(chain.from_iterable(_transcription(text)))
+def batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    """The texts in order, in one list or more, so that memory stays bounded."""
+    batch, size = [], 0
+    for text in texts:
+        if size > _BATCH:
+            yield batch
+            batch, size = [], 0
+        batch.append(text)
+        size += len(text) + 1
+    yield batch
 
 
-def _mean_step(segments: list[str]) -> float:
-    steps = list(map(segment_distances().__getitem__, pairwise(segments)))
-    return ratio(sum(steps), len(steps))
+def measure(texts: list[list[str]]) -> np.ndarray:
+    """`phonetic_metrics` for one batch of texts that are already split into words."""
+    pronounce_ahead(set(chain.from_iterable(texts)))
+    said = _SILENCE.join([b"", *(b"".join(map(_coded, found)) for found in texts), b""])
+    ipos, ipeds = _compare(said.translate(_UNMARKED, delete=_NOT_INITIAL), segments=1)
+    pos, opeds = _compare(said.translate(_UNMARKED), segments=2)
+    return np.column_stack([ipos, pos, ipeds, opeds])
+
+
+@lru_cache(maxsize=200_000)
+def _coded(word: str) -> bytes:
+    if codes := list(map(_CODES.__getitem__, symbols_of(word)[0])):
+        codes[0] += _INITIAL
+    return bytes(codes)
+
+
+@cache
+def _steps(segments: int) -> tuple[np.ndarray, np.ndarray]:
+    """For phonemes cut to so many segments: their sizes, and the way through one into another."""
+    cut, distances = [SEGMENTS[phoneme][:segments] for phoneme in PHONEMES], segment_distances()
+    ways = [
+        [sum(map(distances.__getitem__, pairwise(one + other[:1]))) for other in (*cut, ())]
+        for one in (*cut, ())
+    ]
+    return np.array([*map(len, cut), 0], np.uint8), np.array(ways, np.float32)  # eighths are exact
+
+
+def _compare(said: bytes, segments: int) -> tuple[np.ndarray, np.ndarray]:
+    """Between each two silences: the share of distinct phonemes, and the mean step of segments."""
+    sizes, ways = _steps(segments)
+    codes = np.frombuffer(said, np.uint8)
+    starts = np.flatnonzero(codes == ord(_SILENCE))
+    distance = np.add.reduceat(ways[codes[:-1], codes[1:]], starts[:-1], dtype=float)
+    steps = np.add.reduceat(sizes[codes], starts[:-1], dtype=int) - 1
+    distinct = np.array([len(set(run)) for run in said.split(_SILENCE)[1:-1]])
+    with np.errstate(invalid="ignore"):  # 0 / 0 is NaN
+        return distinct / (np.diff(starts) - 1), distance / steps.clip(0)

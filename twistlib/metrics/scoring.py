@@ -1,19 +1,20 @@
 """`score`: every metric of a text, in one row."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 import pandas as pd
 
-from twistlib.metrics import phonetic, readability
+from twistlib.metrics import readability
 from twistlib.metrics.overlap import References, overlap
+from twistlib.metrics.phonetic import PHONETIC, batches, measure
 from twistlib.metrics.twist import twist
 from twistlib.phonology import pronounce
 from twistlib.progress import progress
 from twistlib.text import Texts, as_texts, sentences, words
 
 COUNTS = ("words", "sentences", "syllables", "guessed_words", "unpronounceable_words")
-PHONETIC = ("ipo", "po", "iped", "oped")
 READABILITY = ("flesch_reading_ease", "flesch_kincaid_grade", "gunning_fog", "ari", "dale_chall")
 _TYPES = {"text": str, "words": int} | dict.fromkeys((*PHONETIC, "twist", *READABILITY), float)
 _TYPES |= dict.fromkeys(COUNTS, int)
@@ -28,7 +29,7 @@ def score(texts: Texts, references: References | None = None) -> pd.DataFrame:
     """
     checked = as_texts(texts)
     compared = None if references is None else overlap(checked, references)
-    rows = map(_score_text, progress(checked, "texts"))
+    rows = progress(_rows(checked), "texts", len(checked))
     table = pd.DataFrame(rows, columns=list(_TYPES)).astype(_TYPES)
     table = table if compared is None else table.join(compared)
     return table.set_axis(texts.index) if isinstance(texts, pd.Series) else table
@@ -60,18 +61,19 @@ def _tally(word: str) -> _Tally:
     )
 
 
-def _score_text(text: str) -> dict[str, str | float]:
-    found = words(text)
-    said = [phonemes for word in found if (phonemes := pronounce(word).phonemes)]
+def _rows(texts: list[str]) -> Iterator[dict[str, str | float]]:
+    for batch in batches(texts):
+        split = list(map(words, batch))
+        for text, found, sounds in zip(batch, split, measure(split).tolist(), strict=True):
+            yield _score_text(text, found) | dict(zip(PHONETIC, sounds, strict=True))
+
+
+def _score_text(text: str, found: list[str]) -> dict[str, str | float]:
     total = _Tally(*map(sum, zip(*map(_tally, found), strict=True)))
     size = total.words, len(sentences(text))
     return {
         "text": text,
         "words": len(found),
-        "ipo": phonetic.ipo(said),
-        "po": phonetic.po(said),
-        "iped": phonetic.iped(said),
-        "oped": phonetic.oped(said),
         "twist": twist(text),
         "flesch_reading_ease": readability.flesch_reading_ease(*size, total.syllables),
         "flesch_kincaid_grade": readability.flesch_kincaid_grade(*size, total.syllables),

@@ -12,7 +12,14 @@ from twistlib.phonology.inventory import (
     parse_sounds,
 )
 from twistlib.phonology.lexicon import initial_sound, lexicon
-from twistlib.phonology.pronunciation import Pronunciation, arpabet, ipa, pronounce, syllables
+from twistlib.phonology.pronunciation import (
+    Pronunciation,
+    arpabet,
+    ipa,
+    pronounce,
+    pronounce_ahead,
+    syllables,
+)
 
 __all__ = [
     "CONSONANTS",
@@ -31,6 +38,7 @@ __all__ = [
     "parse_sound",
     "parse_sounds",
     "pronounce",
+    "pronounce_ahead",
     "segment_distances",
     "sound_pair",
     "syllables",

@@ -4,9 +4,10 @@ Importing g2p-en takes a second and tries to download NLTK data, so only its wei
 encoder and a decoder of one gated recurrent unit each. The tests compare this with `G2p.predict`.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,24 +16,38 @@ from twistlib.wordlists import packaged_file
 
 _MAX_PHONEMES = 20  # the most that the model says for a word
 _MAX_LETTERS = 18  # so a longer word is guessed in pieces
+_BATCH = 256  # pieces that are guessed together; their states fit the processor's cache
+_REMEMBERED = 200_000
 
 # The model's two alphabets: its special tokens, then the symbols in alphabetical order.
 _LETTERS = ("<pad>", "<unk>", "</s>", *ascii_lowercase)
 _SOUNDS = sorted([*CONSONANTS, "UW", *(vowel + stress for vowel in VOWELS for stress in "012")])
 _SYMBOLS = ("<pad>", "<unk>", "<s>", "</s>", *_SOUNDS)
+_START, _END = _SYMBOLS.index("<s>"), _SYMBOLS.index("</s>")
+_TOKENS = {letter: token for token, letter in enumerate(_LETTERS)} | {" ": _LETTERS.index("</s>")}
+
+_guesses: dict[str, list[str]] = {}
 
 
 class _Unit(NamedTuple):
     """A gated recurrent unit, with what each token gives its three gates worked out in advance."""
 
-    from_token: np.ndarray
+    from_token: np.ndarray  # by gate, then by token
     weights: np.ndarray
     bias: np.ndarray
 
-    def advance(self, state: np.ndarray, token: int) -> np.ndarray:
-        new, old = self.from_token[token], (self.weights @ state + self.bias).reshape(3, -1)
-        reset, keep = 1 / (1 + np.exp(-new[:2] - old[:2]))
-        return (1 - keep) * np.tanh(new[2] + reset * old[2]) + keep * state
+    def advance(self, states: np.ndarray, tokens: Any) -> np.ndarray:
+        """The state of each row after its token."""
+        gates, new = states @ self.weights, self.from_token.take(tokens, 1)
+        gates += self.bias
+        sigmoids, fresh = gates[:2], gates[2]  # all is done in place, which halves the time
+        sigmoids += new[:2]
+        np.exp(np.negative(sigmoids, sigmoids), sigmoids)
+        sigmoids += 1  # each is now 1 over its gate: the reset gate, then the update gate
+        fresh /= sigmoids[0]
+        fresh += new[2]
+        np.tanh(fresh, fresh)
+        return fresh + (states - fresh) / sigmoids[1]
 
 
 @cache
@@ -44,23 +59,52 @@ def _weights() -> dict[str, np.ndarray]:
 @cache
 def _unit(name: str) -> _Unit:
     own = {key.removeprefix(f"{name}_"): array for key, array in _weights().items()}
-    from_token = own["emb"] @ own["w_ih"].T + own["b_ih"]
-    return _Unit(from_token.reshape(len(from_token), 3, -1), own["w_hh"], own["b_hh"])
+    parts = own["emb"] @ own["w_ih"].T + own["b_ih"], own["w_hh"].T, own["b_hh"][None]
+    return _Unit(*(np.stack(np.hsplit(part, 3)) for part in parts))
 
 
 def guess(letters: str) -> list[str]:
     """Likely phonemes, with stress digits, for a run of the letters a to z."""
-    starts = range(0, len(letters), _MAX_LETTERS)
-    return [sound for start in starts for sound in _predict(letters[start : start + _MAX_LETTERS])]
+    pieces = _pieces(letters)
+    return [sound for piece in pieces for sound in _guesses.get(piece) or _predict([piece])[0]]
 
 
-def _predict(letters: str) -> list[str]:
-    encoder, decoder, weights = _unit("enc"), _unit("dec"), _weights()
-    state = np.zeros(encoder.weights.shape[1], np.float32)
-    for letter in (*letters, "</s>"):
-        state = encoder.advance(state, _LETTERS.index(letter))
-    said = ["<s>"]
-    while said[-1] != "</s>" and len(said) <= _MAX_PHONEMES:
-        state = decoder.advance(state, _SYMBOLS.index(said[-1]))
-        said.append(_SYMBOLS[(weights["fc_w"] @ state + weights["fc_b"]).argmax()])
-    return [symbol for symbol in said if not symbol.startswith("<")]
+def guess_ahead(runs: Iterable[str]) -> None:
+    """Guess many runs of letters together, which is far faster, and keep the answers."""
+    if len(_guesses) > _REMEMBERED:
+        _guesses.clear()
+    pieces = sorted({piece for run in runs for piece in _pieces(run) if piece not in _guesses})
+    for start in range(0, len(pieces), _BATCH):
+        batch = pieces[start : start + _BATCH]
+        _guesses.update(zip(batch, _predict(batch), strict=True))
+
+
+def _pieces(letters: str) -> list[str]:
+    return [letters[start : start + _MAX_LETTERS] for start in range(0, len(letters), _MAX_LETTERS)]
+
+
+def _encode(pieces: list[str]) -> np.ndarray:
+    """The encoder's state after each piece. A beginning that pieces share is read once."""
+    encoder, closed = _unit("enc"), [f"{piece} " for piece in pieces]
+    rows, states = {"": 0}, np.zeros((1, encoder.weights.shape[1]), np.float32)
+    final = {}
+    for length in range(1, max(map(len, closed)) + 1):
+        starts = dict.fromkeys(piece[:length] for piece in closed if len(piece) >= length)
+        earlier = states[[rows[start[:-1]] for start in starts]]
+        states = encoder.advance(earlier, [_TOKENS[start[-1]] for start in starts])
+        rows = {start: row for row, start in enumerate(starts)}
+        final |= {start: states[row] for start, row in rows.items() if start[-1] == " "}
+    return np.array([final[piece] for piece in closed])
+
+
+def _predict(pieces: list[str]) -> list[list[str]]:
+    decoder, weights = _unit("dec"), _weights()
+    states, rows, tokens = _encode(pieces), np.arange(len(pieces)), np.full(len(pieces), _START)
+    said = np.full((len(pieces), _MAX_PHONEMES), _END)
+    for place in range(_MAX_PHONEMES):
+        states = decoder.advance(states, tokens)
+        said[rows, place] = tokens = (states @ weights["fc_w"].T + weights["fc_b"]).argmax(1)
+        if not (going := tokens != _END).any():
+            break
+        states, rows, tokens = states[going], rows[going], tokens[going]
+    return [[_SYMBOLS[token] for token in row if token > _END] for row in said.tolist()]

@@ -1,7 +1,7 @@
 """Numbers as they are said."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 NUMBER = re.compile(
@@ -39,6 +39,7 @@ def _digits(digits: str) -> str:
     return " ".join(_cardinal(digit) for digit in digits)
 
 
+@lru_cache(maxsize=10_000)
 def _cardinal(digits: str) -> str:
     if len(digits) > _MAX_DIGITS or (len(digits) > 1 and digits[0] == "0"):
         return _digits(digits)

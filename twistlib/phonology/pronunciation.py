@@ -2,17 +2,20 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from twistlib.phonology.guessing import guess
-from twistlib.phonology.inventory import IPA, VOWELS
+from twistlib.phonology.guessing import guess, guess_ahead
+from twistlib.phonology.inventory import IPA, PHONEMES, VOWELS
 from twistlib.phonology.numbers import NUMBER, spell_number
 from twistlib.text import TITLES, normalise, words
 from twistlib.wordlists import packaged_text
 
 # A homograph gets one reading: CMUdict's first, except where its second is the usual one.
 _SECOND_READING = ("wind", "winds", "live", "read", "lead", "wound", "use")
+WITHOUT_STRESS = {sound + digit: sound for sound in PHONEMES for digit in ("", "0", "1", "2")}
+_VOWELS = frozenset(VOWELS)
 _UNSTRESSED_IPA = {"AH0": "ə", "ER0": "ə˞"}
 _SPELLINGS = str.maketrans(
     {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ð": "th", "þ": "th"}
@@ -42,11 +45,31 @@ def cmudict() -> dict[str, str]:
 @lru_cache(maxsize=200_000)
 def pronounce(word: str) -> Pronunciation:
     """The pronunciation of one word, whatever its case or accents. Numbers are spelt out."""
-    said = [_look_up(part) for part in _spoken_parts(word)]
-    stressed = tuple(symbol for symbols, _ in said for symbol in symbols)
-    phonemes = tuple(symbol.rstrip("012") for symbol in stressed)
-    nuclei = max(sum(phoneme in VOWELS for phoneme in phonemes), bool(phonemes))
-    return Pronunciation(stressed, phonemes, int(nuclei), any(guessed for _, guessed in said))
+    stressed, guessed = symbols_of(word)
+    phonemes = tuple(map(WITHOUT_STRESS.__getitem__, stressed))
+    nuclei = sum(map(_VOWELS.__contains__, phonemes)) or int(bool(phonemes))
+    return Pronunciation(tuple(stressed), phonemes, nuclei, guessed)
+
+
+def symbols_of(word: str) -> tuple[list[str], bool]:
+    """A word in ARPABET with stress digits, and whether any of it is a guess."""
+    plain = word.lower()
+    if plain.isalpha() and plain not in TITLES and (entry := cmudict().get(plain)):
+        return entry.split(), False  # the short way, which most words take
+    stressed, guessed = [], False
+    for part in _spoken_parts(word):
+        symbols, by_guess = _look_up(part)
+        stressed += symbols
+        guessed |= by_guess
+    return stressed, guessed
+
+
+def pronounce_ahead(found: Iterable[str]) -> None:
+    """Guess the unknown ones among many words together, so that `pronounce` has them at hand."""
+    known = cmudict()
+    unknown = (word for word in found if word.lower() not in known and word[:1].isalpha())
+    stems = (_stem(part) for word in unknown for part in _spoken_parts(word) if part not in known)
+    guess_ahead(stem.replace("'", "") for stem in stems if not _by_rule(stem))
 
 
 def _spoken_parts(word: str) -> list[str]:
@@ -66,15 +89,27 @@ def _look_up(word: str) -> tuple[list[str], bool]:
     known = cmudict()
     if word in known:
         return known[word].split(), False
-    if word.endswith("'s") and not word.endswith("'s's"):
-        stem, guessed = _look_up(word[:-2])
-        return stem + _s_ending(stem), guessed
+    stem = _stem(word)
+    said = _by_rule(stem) or guess(stem.replace("'", ""))
+    return said if stem == word else said + _s_ending(said), stem not in known
+
+
+def _stem(word: str) -> str:
+    """A word without its possessive ending."""
+    return word if word.endswith("'s's") else word.removesuffix("'s")
+
+
+def _by_rule(word: str) -> list[str]:
+    """The phonemes of a known word, of its plural, or of an initialism; none for any other."""
+    known = cmudict()
+    if word in known:
+        return known[word].split()
     if word.endswith("s") and not word.endswith("ss") and len(word) > 4 and word[:-1] in known:
         stem = known[word[:-1]].split()
-        return stem + _s_ending(stem), True
+        return stem + _s_ending(stem)
     if _INITIALISM.fullmatch(word):
-        return [symbol for letter in word for symbol in known[letter].split()], True
-    return guess(word.replace("'", "")), True
+        return [symbol for letter in word for symbol in known[letter].split()]
+    return []
 
 
 def _s_ending(stem: list[str]) -> list[str]:
