@@ -1,9 +1,10 @@
 """Turn prose into a tongue twister with the same meaning."""
 
 import argparse
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from twistlib.cli.common import add_decoding, add_texts, decoding_options, get_texts
+from twistlib.cli.common import add_decoding, add_texts, decoding_options, get_texts, in_batches
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -12,10 +13,29 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_texts(parser)
     add_decoding(parser, "SmolLM2-360M")
+    parser.add_argument(
+        "--grade",
+        type=_grade,
+        metavar="source|N",
+        help="hold the source's reading level, or aim at this Flesch-Kincaid grade",
+    )
 
 
-def run(args: argparse.Namespace) -> "pd.DataFrame":
+def _grade(value: str) -> float | str:
+    """A number if it is one. `rewrite` judges the rest."""
+    try:
+        return float(value)
+    except ValueError:
+        return value
+
+
+def run(args: argparse.Namespace) -> Iterator["pd.DataFrame"]:
     texts = get_texts(args)
-    from twistlib.decoding import rewrite
+    from twistlib.decoding.level import check_grade
+    from twistlib.decoding.rewriting import DEFAULT_MODEL, check_sources, rewrite
 
-    return rewrite(texts, **decoding_options(args))
+    check_grade(args.grade)
+    options = decoding_options(args)
+    check_sources(texts, options.get("model", DEFAULT_MODEL))
+    size = options.get("batch_size", 24)
+    return in_batches(args, texts, lambda batch: rewrite(batch, **options), size)

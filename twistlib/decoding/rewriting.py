@@ -1,31 +1,37 @@
 """Style transfer by constrained decoding: prose in, a twister with the same meaning out."""
 
+import logging
 from collections.abc import Iterable
 from itertools import chain, takewhile
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from twistlib.decoding import level
 from twistlib.decoding.beam import DEFAULT_MODEL
 from twistlib.decoding.choosing import write
 from twistlib.decoding.grammar import readings
 from twistlib.decoding.greedy import NO_REPEAT
 from twistlib.decoding.scoring import Weights
 from twistlib.decoding.search import Task
+from twistlib.decoding.sources import (
+    MAX_ANSWER_TOKENS,
+    MAX_SENTENCE_WORDS,
+    check_answerable,
+    checked_prompt,
+    checked_sentences,
+)
 from twistlib.decoding.synonyms import pair_for, plain_words, words_for
-from twistlib.decoding.topics import encode_prompts
 from twistlib.errors import InputError, check_at_least
 from twistlib.models import LanguageModel, ModelSource, embed, load
-from twistlib.phonology import initial_sound, sound_pair
+from twistlib.phonology import sound_pair
 from twistlib.progress import progress
-from twistlib.text import FUNCTION_WORDS, Texts, as_texts, content_words, sentences, words
-from twistlib.tuned import answer, tidy, trained_task
+from twistlib.text import FUNCTION_WORDS, Texts, as_texts, content_words, words
+from twistlib.tuned import answer_tokens, trained_task
 from twistlib.wordclasses import BASE
 from twistlib.wordlists import is_offensive
 
-_Piece = tuple[str, tuple[str, str]]  # a sentence, and the sounds of its text
-
-MAX_SENTENCE_WORDS = 100
 _SIMPLE = range(4, 15)  # the lengths at which a statement is held to the grammar
 
 PROMPT = """Each sentence is said again as a tongue twister with the same meaning.
@@ -64,6 +70,12 @@ REWRITING = Weights(
 )
 
 
+class _Piece(NamedTuple):
+    sentence: str
+    sounds: tuple[str, str]  # those of its text
+    grade: float | None
+
+
 def rewrite(
     texts: Texts,
     model: ModelSource = DEFAULT_MODEL,
@@ -71,36 +83,64 @@ def rewrite(
     width: int = 12,
     weights: Weights = REWRITING,
     batch_size: int = 12,
+    grade: float | str | None = None,
 ) -> pd.DataFrame:
     """Say each text again so that it trips the tongue: columns `source`, `text` and `sounds`.
 
     A text is rewritten sentence by sentence, on one pair of sounds that suits it unless `sounds`
     is given. Names, numbers and negations are kept. A sentence with fewer than two content words
     stays as it is. A model that `twistlib train` taught to rewrite is asked with no constraints.
+
+    `grade="source"` holds each text's Flesch-Kincaid grade, and a number aims at that grade. Either
+    adds the columns `target_grade` and `grade`, the one reached, which may fall short.
     """
     sources = as_texts(texts)
+    level.check_grade(grade)
     if trained_task(model) == "style":
-        return _by_trained_model(sources, model, sounds)
+        return _by_trained_model(sources, model, sounds=sounds, grade=grade)
     given = None if sounds is None else sound_pair(sounds)
     check_at_least(1, width=width, batch_size=batch_size)
-    split = [_sentences(source, number) for number, source in enumerate(sources, 1)]
+    split, prompts = _read(sources, model)
     lm = load(model)
     pairs = {text: given or pair_for(text) for text in dict.fromkeys(sources) if words(text)}
     parts = [
-        [(part, pairs[text]) for part in own] for text, own in zip(sources, split, strict=True)
+        [
+            _Piece(part, pairs[text], aim)
+            for part, aim in zip(own, level.aims(text, own, grade), strict=True)
+        ]
+        for text, own in zip(sources, split, strict=True)
     ]
-    pieces = [piece for piece in dict.fromkeys(chain(*parts)) if _worth_rewriting(piece[0])]
+    pieces = [piece for piece in dict.fromkeys(chain(*parts)) if piece.sentence in prompts]
     written: dict[_Piece, str] = {}
     for start in progress(range(0, len(pieces), batch_size), "rewriting"):
         batch = pieces[start : start + batch_size]
-        written.update(zip(batch, _rewrite_batch(lm, batch, weights, width), strict=True))
-    return pd.DataFrame(
-        {
-            "source": sources,
-            "text": [" ".join(written.get(piece, piece[0]) for piece in own) for own in parts],
-            "sounds": [" ".join(pairs.get(source, ())) for source in sources],
-        }
-    )
+        written.update(zip(batch, _rewrite_batch(lm, batch, prompts, weights, width), strict=True))
+    twisters = [" ".join(written.get(piece, piece.sentence) for piece in own) for own in parts]
+    named = [" ".join(pairs.get(source, ())) for source in sources]
+    table = pd.DataFrame({"source": sources, "text": twisters, "sounds": named})
+    if grade is None:
+        return table
+    target = level.grades(sources) if grade == level.SOURCE else float(grade)
+    return table.assign(target_grade=target, grade=level.grades(twisters))
+
+
+def check_sources(sources: list[str], model: ModelSource = DEFAULT_MODEL) -> None:
+    """Refuse what `rewrite` would: for a caller that gives it the texts a few at a time."""
+    if trained_task(model) == "style":
+        check_answerable(load(model), sources)
+    else:
+        _read(sources, model)
+
+
+def _read(sources: list[str], model: ModelSource) -> tuple[list[list[str]], dict[str, list[int]]]:
+    """Each text's sentences, and the prompt for every one that is to be rewritten."""
+    split = [checked_sentences(source, number) for number, source in enumerate(sources, 1)]
+    lm = load(model)
+    return split, {
+        sentence: checked_prompt(lm, PROMPT, sentence, number)
+        for number, own in enumerate(split, 1)
+        for sentence in filter(_worth_rewriting, own)
+    }
 
 
 def _worth_rewriting(sentence: str) -> bool:
@@ -108,11 +148,14 @@ def _worth_rewriting(sentence: str) -> bool:
 
 
 def _rewrite_batch(
-    lm: LanguageModel, batch: list[_Piece], weights: Weights, width: int
+    lm: LanguageModel,
+    batch: list[_Piece],
+    prompts: dict[str, list[int]],
+    weights: Weights,
+    width: int,
 ) -> list[str]:
-    originals = [sentence for sentence, _ in batch]
-    prompts = encode_prompts(lm, PROMPT, originals, room=2 * MAX_SENTENCE_WORDS)
-    tasks = list(map(_task, batch, prompts, embed(originals)))
+    originals = [piece.sentence for piece in batch]
+    tasks = list(map(_task, batch, map(prompts.__getitem__, originals), embed(originals)))
     texts = write(lm, tasks, weights, width, taken=[[sentence] for sentence in originals])
     if "" in texts:
         raise InputError(
@@ -121,34 +164,24 @@ def _rewrite_batch(
     return texts
 
 
-def _by_trained_model(sources: list[str], model: ModelSource, sounds: object) -> pd.DataFrame:
-    if sounds is not None:
-        raise InputError("a model trained to rewrite chooses its own sounds; leave out sounds")
+def _by_trained_model(sources: list[str], model: ModelSource, **unused: object) -> pd.DataFrame:
+    for name, value in unused.items():
+        if value is not None:
+            raise InputError(f"a model trained to rewrite chooses its own {name}; leave out {name}")
+    check_answerable(lm := load(model), sources)
     distinct = [source for source in dict.fromkeys(sources) if words(source)]
-    answers = dict(
-        zip(distinct, answer(load(model), "style", distinct, no_repeat=NO_REPEAT), strict=True)
-    )
-    texts = [answers.get(source, "") for source in sources]
+    rows = answer_tokens(lm, "style", distinct, MAX_ANSWER_TOKENS, no_repeat=NO_REPEAT)
+    answers = dict(zip(distinct, rows, strict=True))
+    if cut := [source for source, row in answers.items() if len(row) == MAX_ANSWER_TOKENS]:
+        note = "%d of %d answers were stopped unfinished at %d tokens, the first for %.40r"
+        logging.getLogger(__name__).warning(note, len(cut), len(rows), MAX_ANSWER_TOKENS, cut[0])
+    written = (answers.get(source, []) for source in sources)
+    texts = [lm.tokenizer.decode(row, skip_special_tokens=True).strip() for row in written]
     return pd.DataFrame({"source": sources, "text": texts, "sounds": ""})
 
 
-def _sentences(text: str, number: int) -> list[str]:
-    """The sentences of a text, each checked to be one that can be rewritten."""
-    found = [tidy(sentence) for sentence in sentences(text)]
-    for said in map(words, found):
-        if len(said) > MAX_SENTENCE_WORDS:
-            raise InputError(
-                f"text {number} has a sentence of {len(said)} words; "
-                f"the limit is {MAX_SENTENCE_WORDS}"
-            )
-        for word in said:
-            if not initial_sound(word):
-                raise InputError(f"text {number} holds {word!r}, which is not English")
-    return found
-
-
 def _task(piece: _Piece, prompt: list[int], target: np.ndarray) -> Task:
-    sentence, pair = piece
+    sentence, pair, grade = piece
     said = plain_words(sentence)
     # Left to itself, the search would save the sounds of "I", "the" or "can you" by dropping them.
     start = takewhile(lambda word: word in FUNCTION_WORDS or not word.islower(), said[:2])
@@ -164,4 +197,4 @@ def _task(piece: _Piece, prompt: list[int], target: np.ndarray) -> Task:
         and readings(classes[said[:2]])
         and BASE not in classes[said[0]]  # a command
     )
-    return Task(prompt, pair, offered, target, *lengths, mark, opening, statement)
+    return Task(prompt, pair, offered, target, *lengths, mark, opening, statement, grade)

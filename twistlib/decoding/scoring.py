@@ -36,6 +36,7 @@ class Weights:
     twist: float = 2.0  #: for a finished sentence's `twist` score, per token
     max_strays: int = 2  #: content words that may begin with neither sound
     grammar: bool = True  #: whether the sentence must fit the grammar
+    level: float = 0.3  #: for each word, against each grade that a draft drifts from its `grade`
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from twistlib.decoding import grammar
+from twistlib.decoding import grammar, level
 from twistlib.decoding.scoring import Scorer, Weights
 from twistlib.decoding.tree import Branch, Tree
 from twistlib.decoding.vocabulary import Words
@@ -15,6 +15,7 @@ from twistlib.models import LanguageModel, inference
 _SIBLINGS = 3  # one draft may have this many successors, so that the beam stays varied
 _PATIENCE = 2  # words to go on for, past the shortest length allowed
 _LIKELY_END = -3.0  # without the grammar, a text may end where the model gives that this much
+_OFF_LEVEL = 100.0  # a grade; so great that a sentence off its level is only a last resort
 
 
 class Task(NamedTuple):
@@ -29,6 +30,7 @@ class Task(NamedTuple):
     mark: str = "."
     opening: tuple[str, ...] = ()  # words that it must begin with
     statement: bool = True  # whether it is the kind of sentence that the grammar knows
+    grade: float | None = None  # the reading level to aim for
 
 
 class Sentence(NamedTuple):
@@ -83,6 +85,8 @@ class _Beam:
         self.scorer = Scorer(task.words, task.sounds, task.target, weights)
         self.drafts = [_Draft([], [""], 0.0, 0.0, root)]
         self.finished: list[Sentence] = []
+        self.on_level = 0  # how many of them are as hard to read as was asked
+        self.syllables = table.syllables.to_numpy()
         self.spelling, self.required = table.index.tolist(), table.required.to_numpy()
         self.due = table.place.fillna(0).to_numpy()
         self.kind, kinds = pd.factorize(table.classes)
@@ -98,7 +102,7 @@ class _Beam:
     def propose(self, width: int) -> bool:
         """Lengthen the drafts by the most promising words that `width` tokens will spell."""
         length = len(self.drafts[0].words)
-        enough = length >= self.task.min_words + _PATIENCE and len(self.finished) > 2
+        enough = length >= self.task.min_words + _PATIENCE and self.on_level > 2
         if enough or length == self.task.max_words:
             return False
         siblings = max(_SIBLINGS, width // len(self.drafts))
@@ -120,6 +124,7 @@ class _Beam:
         # A required word counts for more the longer it is overdue, but not in the final score.
         urgency = self.required * (4 + 2 * (len(draft.words) - self.due)).clip(0)
         hope = fluency + self.unread + bonus + urgency + urgency[draft.words].sum()
+        hope -= self._drift(draft)
         readings = [self._readings(draft, classes) for classes in self.kinds]
         hope[~np.array(list(map(bool, readings)))[self.kind]] = -np.inf
         best = np.argpartition(-hope, min(count, len(hope) - 1))[:count].tolist()
@@ -139,6 +144,25 @@ class _Beam:
             for word in best
             if np.isfinite(hope[word])
         ]
+
+    def _drift(self, draft: _Draft) -> np.ndarray | float:
+        """What each next word would leave to pay for the reading level. Later ones can mend it."""
+        task, length = self.task, len(draft.words) + 1
+        if task.grade is None:
+            return 0.0
+        endings = range(max(length, task.min_words), max(length, task.min_words + _PATIENCE) + 1)
+        syllables = self.syllables[draft.words].sum() + self.syllables
+        return (
+            self.scorer.weights.level * length * level.drift(task.grade, length, syllables, endings)
+        )
+
+    def _miss(self, draft: _Draft) -> float:
+        """The grades by which a finished sentence misses its reading level; 0 if it is near."""
+        if self.task.grade is None:
+            return 0.0
+        length, syllables = len(draft.words), self.syllables[draft.words].sum()
+        miss = level.drift(self.task.grade, length, syllables, range(length, length + 1))
+        return miss if miss > level.TOLERANCE else 0.0
 
     def _readings(self, draft: _Draft, classes: str) -> list[str]:
         """The ways to read a draft and one more word, such that the sentence can end in time."""
@@ -162,11 +186,10 @@ class _Beam:
             text = " ".join(self.spelling[word] for word in draft.words) + self.task.mark
             fluency = draft.fluency + draft.branch.next[self.mark]
             tokens = 1 + sum(len(self.tokens[word]) for word in draft.words)
-            self.finished.append(
-                Sentence(
-                    text[0].upper() + text[1:], fluency / tokens, draft.bonus / len(draft.words)
-                )
-            )
+            miss = self._miss(draft)
+            bonus = draft.bonus / len(draft.words) - _OFF_LEVEL * miss
+            self.finished.append(Sentence(text[0].upper() + text[1:], fluency / tokens, bonus))
+            self.on_level += not miss
 
     def _is_sentence(self, draft: _Draft) -> bool:
         missing = self.required.sum() - self.required[list(set(draft.words))].sum()
