@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -99,6 +100,31 @@ def test_a_model_folder_is_keyed_by_its_content(echo, tmp_path):
     assert echo(model=str(folder)).call.item() == 2
 
 
+def test_an_adapter_is_keyed_by_its_local_base_too(echo, tmp_path):
+    for name in "base", "adapter":
+        (tmp_path / name).mkdir()
+    settings = {"base_model_name_or_path": str(tmp_path / "base")}
+    (tmp_path / "adapter/adapter_config.json").write_text(json.dumps(settings))
+    calls = []
+    for weights in "112":
+        (tmp_path / "base/weights").write_text(weights)
+        os.utime(tmp_path / "base/weights", (0, 0))
+        calls.append(echo(model=str(tmp_path / "adapter")).call.item())
+    assert calls == [1, 1, 2]
+
+
+def test_a_file_edited_during_a_step_leaves_no_result(tmp_path):
+    @step()
+    def late(file):
+        file.write_text("sun")
+        return in_parts([file.read_text()], pd.DataFrame, 1)
+
+    (file := tmp_path / "a.txt").write_text("sea")
+    with pytest.raises(InputError, match=r"a\.txt changed while it was in use"):
+        late(file)
+    assert not list(results.results_folder().glob("**/*.parquet"))
+
+
 def test_a_table_is_keyed_by_its_content_and_other_objects_are_refused(echo):
     assert [echo(pd.Series([text])).call.item() for text in "aab"] == [1, 1, 2]
     with pytest.raises(InputError, match="cannot be keyed by value, a set"):
@@ -114,7 +140,7 @@ def test_provenance_holds_parameters_versions_and_hardware(echo):
     assert provenance["revisions"] == {}
 
 
-def test_provenance_holds_the_revision_of_a_hub_model(echo, tmp_path, monkeypatch):
+def test_a_result_belongs_to_the_revision_of_its_hub_model(echo, tmp_path, monkeypatch):
     repository = tmp_path / "hub" / "models--someone--tiny"
     for name, content in {"refs/main": "c0ffee", "snapshots/c0ffee/config.json": "{}"}.items():
         (repository / name).parent.mkdir(parents=True)
@@ -122,6 +148,10 @@ def test_provenance_holds_the_revision_of_a_hub_model(echo, tmp_path, monkeypatc
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
     echo(model="someone/tiny")
     assert results.read(stored()[0])[1]["revisions"] == {"someone/tiny": "c0ffee"}
+    assert echo(model="someone/tiny").call.item() == 1
+    (repository / "snapshots/c0ffee").rename(repository / "snapshots/decaf")
+    (repository / "refs/main").write_text("decaf")
+    assert echo(model="someone/tiny").call.item() == 2
 
 
 def test_records_are_read_and_never_written(echo, calls, tmp_path, monkeypatch):
@@ -147,7 +177,7 @@ def test_a_failed_write_leaves_no_result(echo, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
         patch.setattr(pq, "write_table", fill_the_disk)
         echo()
-    assert not list(results.results_folder().glob("echo*"))
+    assert not list(results.results_folder().glob("*echo*"))
     assert echo().call.item() == 2
 
 
@@ -165,8 +195,9 @@ def test_an_unusable_folder_is_refused_before_any_work(echo, calls, tmp_path, mo
         lambda content: content[:100],
         lambda content: b"",
         lambda content: content[:4] + b"x" * 40 + content[44:],
+        lambda content: content.replace(b"call", b"ball"),
     ],
-    ids=["cut short", "empty", "overwritten"],
+    ids=["cut short", "empty", "overwritten", "relabelled"],
 )
 def test_a_damaged_result_is_named(echo, damage):
     echo()
@@ -174,6 +205,16 @@ def test_a_damaged_result_is_named(echo, damage):
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(InputError, match=f"{path.name} is damaged; delete it"):
         echo()
+
+
+def test_a_result_under_the_name_of_another_is_named(echo):
+    echo(1)
+    (first,) = stored()
+    echo(2)
+    (second,) = set(stored()) - {first}
+    second.replace(first)
+    with pytest.raises(InputError, match=f"{first.name} holds another result"):
+        echo(1)
 
 
 def test_a_result_of_a_later_format_is_refused(echo, monkeypatch):

@@ -8,11 +8,13 @@ from contextlib import contextmanager
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 import transformers
+from safetensors import SafetensorError
 from transformers import (
     AutoConfig,
     AutoModel,
@@ -24,6 +26,9 @@ from transformers import (
 from twistlib.errors import InputError
 from twistlib.kernels import fast_products
 from twistlib.progress import progress
+from twistlib.provenance import stamp
+from twistlib.training.folder import CHECKPOINTS, is_finished
+from twistlib.training.settings import SETTINGS_FILE
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -47,7 +52,8 @@ class LanguageModel(NamedTuple):
 def load(source: ModelSource, trust_remote_code: bool = False) -> LanguageModel:
     """A model with its tokenizer. One loaded by name is shared, and goes to the GPU if any.
 
-    It may be causal, an encoder-decoder, or the folder of a LoRA adapter.
+    It may be causal, an encoder-decoder, or the folder of a LoRA adapter. A folder is read again
+    once it has changed.
     """
     if isinstance(source, tuple):
         return LanguageModel(*source)
@@ -56,7 +62,7 @@ def load(source: ModelSource, trust_remote_code: bool = False) -> LanguageModel:
         if not name:
             raise InputError("this model names no tokenizer; pass model=(model, tokenizer)")
         return LanguageModel(source, _tokenizer(name, trust_remote_code))
-    return _load(str(source), trust_remote_code)
+    return _load(str(source), trust_remote_code, stamp(str(source)))
 
 
 def open_model(
@@ -64,10 +70,11 @@ def open_model(
 ) -> LanguageModel:
     """A copy of a model for the caller alone, on the CPU. An adapter is merged into its base."""
     with loading(name):
+        begun = Path(name, SETTINGS_FILE).is_file() and Path(name, CHECKPOINTS).is_dir()
+        if begun and not is_finished(Path(name)):  # any model there may be half saved
+            raise InputError(f"the training in {name} is unfinished; run it again to resume it")
         if (Path(name) / "adapter_config.json").is_file():
             return _open_adapter(name, dtype, trust_remote_code)
-        if Path(name, "checkpoints").is_dir() and not Path(name, "config.json").is_file():
-            raise InputError(f"the training in {name} is unfinished; run it again to resume it")
         config = AutoConfig.from_pretrained(name, trust_remote_code=trust_remote_code)
         auto = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
         model = auto.from_pretrained(name, dtype=dtype, trust_remote_code=trust_remote_code)
@@ -87,9 +94,9 @@ def _open_adapter(folder: str, dtype: torch.dtype | str, trust_remote_code: bool
 
 
 def forget() -> None:
-    """Drop the shared models, so that their memory is freed and their folders are read anew."""
+    """Drop the shared models, so that their memory is freed."""
     _load.cache_clear()
-    _tokenizer.cache_clear()
+    _shared_tokenizer.cache_clear()
 
 
 @contextmanager
@@ -122,20 +129,28 @@ def loading(name: str) -> Iterator[None]:
             yield
     except InputError:
         raise
-    except (OSError, ValueError) as error:
+    except (SafetensorError, UnpicklingError, EOFError) as error:
+        raise InputError(f"the weights of the model {name!r} are damaged: {error!s:.80}") from error
+    except (OSError, ValueError, RuntimeError) as error:
+        if isinstance(error, RuntimeError) and "memory" in str(error):
+            raise
         if "trust_remote_code" in str(error):
             raise InputError(
                 f"the model {name!r} needs code of its own, which runs only if you ask: "
                 "read it, then pass trust_remote_code=True or --trust-remote-code"
             ) from error
-        reason = str(error).strip().splitlines()[0][:200]
+        reason = str(error).strip().partition("\n")[0][:200]
         raise InputError(
             f"cannot load the model {name!r} from the hub or a folder: {reason}"
         ) from error
 
 
-@lru_cache(maxsize=4)
 def _tokenizer(name: str, trust_remote_code: bool) -> Any:
+    return _shared_tokenizer(name, trust_remote_code, stamp(name))
+
+
+@lru_cache(maxsize=4)
+def _shared_tokenizer(name: str, trust_remote_code: bool, _stamp: object) -> Any:
     with loading(name):
         return AutoTokenizer.from_pretrained(name, trust_remote_code=trust_remote_code)
 
@@ -145,14 +160,14 @@ def _placement() -> tuple[str, torch.dtype | str]:
 
 
 @lru_cache(maxsize=2)
-def _load(name: str, trust_remote_code: bool) -> LanguageModel:
+def _load(name: str, trust_remote_code: bool, _stamp: object) -> LanguageModel:
     device, dtype = _placement()
     model, tokenizer = open_model(name, dtype, trust_remote_code)
     return LanguageModel(model.to(device), tokenizer)
 
 
 @lru_cache(maxsize=2)
-def _encoder(name: str) -> LanguageModel:
+def _encoder(name: str, _stamp: object) -> LanguageModel:
     device, dtype = _placement()
     with loading(name):
         model = AutoModel.from_pretrained(name, dtype=dtype, trust_remote_code=False)
@@ -204,17 +219,24 @@ def _padded_batches(
 def embed(texts: Sequence[str], model: str = ENCODER) -> np.ndarray:
     """Unit-length sentence embeddings: the mean of a sentence-transformers model's last layer.
 
-    As in sentence-transformers, only as much of a text as fits the encoder is read.
+    A text too long for the encoder is read in pieces, and the mean is over all of its tokens.
     """
-    encoder, tokenizer = _encoder(model)
-    rows = tokenizer(list(texts), truncation=True).input_ids if len(texts) else []
-    vectors = np.empty((len(rows), encoder.config.hidden_size), np.float32)
+    encoder, tokenizer = _encoder(model, stamp(model))
+    sums = torch.zeros(len(texts), encoder.config.hidden_size)
+    if not len(texts):
+        return sums.numpy()
+    room = min(tokenizer.model_max_length, context_length(encoder))
+    pieces = tokenizer(
+        list(texts), truncation=True, max_length=room, return_overflowing_tokens=True
+    )
+    owners = torch.tensor(pieces.overflow_to_sample_mapping)
     with inference(encoder):
-        for places, ids, mask in _padded_batches(rows, 2048, encoder.device, "embedding"):
+        for places, ids, mask in _padded_batches(
+            pieces.input_ids, 2048, encoder.device, "embedding"
+        ):
             states = encoder(input_ids=ids, attention_mask=mask).last_hidden_state.float()
-            pooled = torch.nn.functional.normalize((states * mask[..., None]).sum(1))
-            vectors[places] = pooled.cpu().numpy()
-    return vectors
+            sums.index_add_(0, owners[places], (states * mask[..., None]).sum(1).cpu())
+    return torch.nn.functional.normalize(sums).numpy()
 
 
 def perplexity(texts: Sequence[str], model: ModelSource) -> np.ndarray:
@@ -223,7 +245,9 @@ def perplexity(texts: Sequence[str], model: ModelSource) -> np.ndarray:
     if network.config.is_encoder_decoder:
         raise InputError(f"{network.name_or_path} is an encoder-decoder; use a causal model")
     start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
-    rows = [[start, *tokenizer.encode(text, add_special_tokens=False)] for text in texts]
+    rows = [
+        [start, *tokenizer.encode(text, add_special_tokens=False, verbose=False)] for text in texts
+    ]
     for number, row in enumerate(rows, 1):
         if len(row) > context_length(network):
             raise InputError(f"text {number} has {len(row)} tokens, more than the model can read")

@@ -1,6 +1,7 @@
 """What a result was made from, and on what."""
 
 import hashlib
+import json
 import os
 import platform
 import sys
@@ -20,10 +21,8 @@ _PACKAGES = ("twistlib", "numpy", "pandas", "torch", "transformers", "spacy", "p
 
 def fingerprint(name: str, value: Any) -> Any:
     """An argument as JSON: files, model folders and tables by their content, the rest as it is."""
-    if isinstance(value, str) and name.endswith("model") and value and Path(value).is_dir():
-        value = Path(value)
-    if isinstance(value, Path):
-        return {"sha256": _content_hash(value)}
+    if is_on_disk(name, value):
+        return {"sha256": _content_hash(Path(value))}
     if isinstance(value, pd.DataFrame | pd.Series):
         return {"sha256": hashlib.sha256(value.to_csv(lineterminator="\n").encode()).hexdigest()}
     if isinstance(value, Mapping):
@@ -37,14 +36,43 @@ def fingerprint(name: str, value: Any) -> Any:
     raise InputError(f"a stored result cannot be keyed by {name}, a {type(value).__name__}")
 
 
+def is_on_disk(name: str, value: Any) -> bool:
+    """Whether an argument stands for a user's file or model folder."""
+    if isinstance(value, str):
+        return name.endswith("model") and bool(value) and Path(value).is_dir()
+    return isinstance(value, Path)
+
+
+def model_folders(model: str | Path) -> list[Path]:
+    """The local folders that a model is read from: its own, and those of an adapter's bases."""
+    folders: list[Path] = []
+    while is_on_disk("model", str(model)) and Path(model) not in folders:
+        folders.append(Path(model))
+        if not (path := Path(model, "adapter_config.json")).is_file():
+            break
+        try:
+            model = json.loads(path.read_text("utf-8"))["base_model_name_or_path"]
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{path} is damaged: it names no base model") from error
+    return folders
+
+
+def stamp(model: str) -> tuple[tuple[int, ...], ...]:
+    """A quick mark of a local model's files, which any edit alters: none can keep a ctime."""
+    files = (file for folder in model_folders(model) for file in sorted(folder.iterdir()))
+    found = (file.stat() for file in files if file.is_file())
+    return tuple((one.st_ino, one.st_size, one.st_mtime_ns, one.st_ctime_ns) for one in found)
+
+
 def _content_hash(path: Path) -> str:
     if not path.exists():
         raise InputError(f"no such file: {path}")
     digest = hashlib.sha256()
-    for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
-        with file.open("rb") as content:
-            digest.update(file.relative_to(path).as_posix().encode())
-            digest.update(hashlib.file_digest(content, "sha256").digest())
+    for root in model_folders(path) or [path]:
+        for file in sorted(filter(Path.is_file, root.rglob("*"))) if root.is_dir() else [root]:
+            with file.open("rb") as content:
+                digest.update(file.relative_to(root).as_posix().encode())
+                digest.update(hashlib.file_digest(content, "sha256").digest())
     return digest.hexdigest()
 
 

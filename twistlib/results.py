@@ -12,9 +12,10 @@ import os
 import shutil
 import tempfile
 import time
-import uuid
+import zlib
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
+from fnmatch import fnmatchcase
 from itertools import count
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -26,8 +27,9 @@ from filelock import FileLock
 
 from twistlib.datasets import PROJECT_DATA, cache_folder, sources
 from twistlib.errors import InputError
+from twistlib.files import drop_torn, replacing
 from twistlib.progress import progress
-from twistlib.provenance import fingerprint, machine, model_revisions
+from twistlib.provenance import fingerprint, is_on_disk, machine, model_revisions
 
 FORMAT = 1
 
@@ -70,8 +72,7 @@ def step(
     def decorate(function: Callable[P, pd.DataFrame]) -> Callable[P, pd.DataFrame]:
         @functools.wraps(function)
         def stored(*args: P.args, **kwargs: P.kwargs) -> pd.DataFrame:
-            recipe = _recipe(stored, *args, **kwargs)
-            return _find_or_compute(recipe, lambda: function(*args, **kwargs))
+            return _find_or_compute(stored, _arguments(stored, *args, **kwargs))
 
         stored.inputs = inputs  # type: ignore[attr-defined]
         return stored
@@ -79,20 +80,30 @@ def step(
     return decorate
 
 
-def _recipe(stored: Any, /, *args: Any, **kwargs: Any) -> dict[str, Any]:
-    """All that a result of a step depends on."""
+def _arguments(stored: Any, /, *args: Any, **kwargs: Any) -> inspect.BoundArguments:
     bound = inspect.signature(stored).bind(*args, **kwargs)
     bound.apply_defaults()
+    return bound
+
+
+def _recipe(stored: Any, bound: inspect.BoundArguments) -> dict[str, Any]:
+    """All that a result of a step depends on."""
     parameters = fingerprint("", bound.arguments)
     return {"step": stored.__name__, "parameters": parameters, **stored.inputs}
 
 
 def is_stored(stored: Any, /, *args: Any, **kwargs: Any) -> bool:
-    """Whether this call of a step would be answered without computing."""
-    name = f"{_key(_recipe(stored, *args, **kwargs))}.parquet"
-    return any(
-        folder and (folder / name).exists() for folder in (records_folder(), results_folder())
+    """Whether this call of a step is to be had: it is stored, or was asked for anew."""
+    key = _key(_recipe(stored, _arguments(stored, *args, **kwargs)))
+    folders = records_folder(), results_folder()
+    return is_anew(key) or any(
+        folder and (folder / f"{key}.parquet").exists() for folder in folders
     )
+
+
+def is_anew(key: str) -> bool:
+    """Whether a record is passed over, by a pattern such as twisters-* in `TWISTLIB_ANEW`."""
+    return any(fnmatchcase(key, pattern) for pattern in os.environ.get("TWISTLIB_ANEW", "").split())
 
 
 def in_cache(function: Callable[..., pd.DataFrame], **arguments: Any) -> pd.DataFrame:
@@ -101,6 +112,7 @@ def in_cache(function: Callable[..., pd.DataFrame], **arguments: Any) -> pd.Data
     if not (path := cache_folder() / "tables" / f"{_key(recipe)}.parquet").exists():
         with _lock(path, "TWISTLIB_CACHE"):
             if not path.exists():
+                drop_torn(path)
                 write(path, function(**arguments), recipe)
     return read(path)[0]
 
@@ -110,21 +122,31 @@ def _key(recipe: dict[str, Any]) -> str:
     return f"{recipe['step']}-{digest[:16]}"
 
 
-def _find_or_compute(recipe: dict[str, Any], compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-    key = _key(recipe)
+def _find_or_compute(stored: Any, bound: inspect.BoundArguments) -> pd.DataFrame:
+    key = _key(recipe := _recipe(stored, bound))
     records, name = records_folder(), f"{key}.parquet"
-    if records and (path := records / name).exists():
+    if records and not is_anew(key) and (path := records / name).exists():
         source = "recorded"
-    elif (path := results_folder() / name).exists():
+    elif _is_current(path := results_folder() / name):
         source = "stored"
     else:
         with _lock(path):  # a second run of the same step waits, and reads the first one's result
-            source = "stored" if path.exists() else "computed"
+            source = "stored" if _is_current(path) else "computed"
             if source == "computed":
-                _compute_into(path, recipe, compute)
+                _compute_into(path, recipe, stored.__wrapped__, bound)
     table, provenance = read(path)
+    if _key({field: provenance.get(field) for field in recipe}) != key:
+        raise InputError(f"{path} holds another result than its name says; delete it")
     used.setdefault(key, provenance | {"source": source})
     return table
+
+
+def _is_current(path: Path) -> bool:
+    """Whether the user has this result, and no hub model behind it has since been updated."""
+    if not path.exists():
+        return False
+    then = read(path)[1].get("revisions", {})
+    return model_revisions({"model": list(then)}).items() <= then.items()
 
 
 def _lock(path: Path, setting: str = "TWISTLIB_RESULTS") -> FileLock:
@@ -141,13 +163,23 @@ def _lock(path: Path, setting: str = "TWISTLIB_RESULTS") -> FileLock:
     return FileLock(locks / path.stem)
 
 
-def _compute_into(path: Path, recipe: dict[str, Any], compute: Callable[[], pd.DataFrame]) -> None:
+def _compute_into(
+    path: Path,
+    recipe: dict[str, Any],
+    function: Callable[..., pd.DataFrame],
+    bound: inspect.BoundArguments,
+) -> None:
+    drop_torn(path)
     parts = path.with_suffix(".parts")
     token, start = _running.set((parts, count())), time.perf_counter()
     try:
-        table = compute()
+        table = function(*bound.args, **bound.kwargs)
     finally:
         _running.reset(token)
+    for name, value in bound.arguments.items():
+        if is_on_disk(name, value) and fingerprint(name, value) != recipe["parameters"][name]:
+            shutil.rmtree(parts, ignore_errors=True)
+            raise InputError(f"{value} changed while it was in use; run this again")
     seconds = round(time.perf_counter() - start, 2)
     revisions = model_revisions(recipe["parameters"])
     write(path, table, recipe | machine() | {"seconds": seconds, "revisions": revisions})
@@ -180,15 +212,18 @@ def in_parts(items: Items, work: Callable[[Items], pd.DataFrame], size: int) -> 
 def write(path: Path, table: pd.DataFrame, provenance: dict[str, Any]) -> None:
     """Write a result whole or not at all."""
     arrow = pa.Table.from_pandas(table)
-    record = json.dumps(provenance | {"format": FORMAT})
+    record = json.dumps(provenance | {"format": FORMAT, "layout": _layout(arrow)})
     arrow = arrow.replace_schema_metadata(arrow.schema.metadata | {b"twistlib": record})
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(f".{uuid.uuid4().hex}.tmp")
-    try:
+    with replacing(path) as partial:
         pq.write_table(arrow, partial, compression="zstd", write_page_checksum=True)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+
+
+def _layout(arrow: pa.Table) -> int:
+    """A checksum of a table's shape and labels. Parquet's own cover only the values."""
+    return zlib.crc32(
+        repr((arrow.column_names, len(arrow), arrow.schema.metadata[b"pandas"])).encode()
+    )
 
 
 def read(path: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
@@ -196,8 +231,11 @@ def read(path: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
     try:
         arrow = pq.ParquetFile(path, page_checksum_verification=True).read()
         provenance = json.loads((arrow.schema.metadata or {})[b"twistlib"])
-    except (pa.ArrowException, OSError, KeyError, ValueError) as error:
+        if provenance.get("layout") not in (None, _layout(arrow)):
+            raise ValueError("its layout has changed")
+        table = arrow.to_pandas() if provenance["format"] <= FORMAT else None
+    except (pa.ArrowException, OSError, LookupError, TypeError, ValueError) as error:
         raise InputError(f"the result {path} is damaged; delete it to compute it again") from error
-    if provenance["format"] > FORMAT:
+    if table is None:
         raise InputError(f"the result {path} was written by a newer twistlib; upgrade to read it")
-    return arrow.to_pandas(), provenance
+    return table, provenance

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from twistlib import generate
 from twistlib.cli import main
 
 SMALL = ["--model", "HuggingFaceTB/SmolLM2-135M", "--width", "3", "--format", "jsonl"]
@@ -44,3 +45,10 @@ def test_bad_input_gets_one_line(capsys, arguments, cause):
     assert main(["generate", *arguments]) != 0
     output = capsys.readouterr()
     assert not output.out and cause in output.err and output.err.count("\n") == 1
+
+
+def test_a_long_input_gives_the_rows_of_the_function(capsys):
+    topics = ["fun", "sad songs by the sea", "rural brewery", "fun", "bees"]
+    options = ["--method", "pacd", "-n", "2", "--max-length", "3", "--format", "jsonl"]
+    assert main(["generate", *topics, *options, "--batch-size", "4"]) == 0
+    assert rows(capsys) == generate(topics, "pacd", n=2, max_length=3).to_dict("records")

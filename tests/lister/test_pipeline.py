@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from twistlib import InputError, corpora
 from twistlib.errors import MissingData
-from twistlib.lister import BatchWriter, Reply, adopt, build, read_twisters
+from twistlib.lister import BatchWriter, LocalWriter, Reply, adopt, build, read_twisters
 
 TWISTERS = [
     "Peter put the big pig back in the pen.",
@@ -114,3 +114,26 @@ def test_the_command_saves_the_reply_under_way_when_it_is_terminated(server, com
         stopped.set()
     assert process.returncode == 130
     assert (tmp_path / "answers.jsonl").read_text().count("Six ships sail.") == len(server.asked)
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"\xff\xfe", b"id,topic,sounds,bank,prompt\n0,sea,S SH,se"]
+)
+def test_damaged_banks_are_named(tmp_path, content):
+    (tmp_path / "run.json").write_text('{"seed": 0}')
+    (tmp_path / "banks.csv").write_bytes(content)
+    with pytest.raises(InputError, match=r"banks\.csv is damaged"):
+        build(tmp_path, 1, recite, test="none")
+
+
+def test_the_replies_of_a_model_do_not_pass_for_those_of_its_retrained_self(tmp_path):
+    class Reciter(LocalWriter):
+        __call__ = staticmethod(recite)
+
+    (model := tmp_path / "model").mkdir()
+    (model / "weights").write_text("1")
+    for _ in range(2):
+        build(tmp_path / "run", 1, Reciter(str(model)), test="none")
+    (model / "weights").write_text("2")
+    with pytest.raises(InputError, match="model has changed since it wrote in"):
+        build(tmp_path / "run", 1, Reciter(str(model)), test="none")

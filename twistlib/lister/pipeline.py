@@ -12,13 +12,15 @@ from filelock import FileLock, Timeout
 
 from twistlib import corpora
 from twistlib.errors import InputError, MissingData, check_at_least
-from twistlib.lister.banks import add_banks
+from twistlib.files import write_whole
+from twistlib.lister.banks import PROMPT_WEIGHTS, add_banks
 from twistlib.lister.filters import TWISTLIST_LIMITS, Limits, drop, filter_twisters, kept
 from twistlib.lister.loading import read_twisters
 from twistlib.lister.splits import add_splits, add_transcriptions, drop_test_overlap
 from twistlib.lister.topics import draw_topics, given_topics
 from twistlib.lister.writers import LocalWriter, Writer
 from twistlib.lister.writing import UNANSWERED, write_twisters
+from twistlib.provenance import fingerprint, is_on_disk
 from twistlib.tables import for_spreadsheets
 from twistlib.text import Texts
 
@@ -28,6 +30,7 @@ DEFAULT_SIZE = 100
 TestSet: TypeAlias = str | Path | pd.DataFrame
 
 _FILES = ("banks.csv", "answers.jsonl", "requests.jsonl", "twisters.csv", "dropped.csv")
+_BANKS = ["topic", "sounds", "bank", "prompt"]
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +60,8 @@ def build(
     wanted = draw_topics(size, seed) if size is not None else wanted
     held_out = _test_set(test)
     with _run_in(folder, seed) as run:
+        if isinstance(writer, LocalWriter) and is_on_disk("model", writer.model):
+            _pin(Path(str(writer.model)).resolve(), run)
         banks = _banks(run / "banks.csv", wanted, seed, drawn=topics is None)
         table = write_twisters(banks, writer or LocalWriter(seed=seed), run / "answers.jsonl")
         if (table.dropped == UNANSWERED).any() and not drop_unanswered:
@@ -103,19 +108,29 @@ def _run_in(folder: str | Path, seed: int) -> Iterator[Path]:
         if not settings.exists():
             if others := [name for name in _FILES if (run / name).exists()]:
                 raise InputError(f"{run} holds a {others[0]} of its own; choose another folder")
-            _replace(settings, expected + "\n")
-        elif (found := settings.read_text("utf-8").strip()) != expected:
-            raise InputError(f"{run} holds a run with {found:.40}; use that seed or another folder")
+            write_whole(settings, expected + "\n")
+        elif (found := settings.read_text("utf-8", "replace").strip()) != expected:
+            raise InputError(
+                f"{settings} names a run with {found:.40}; use that seed or another folder"
+            )
         yield run
+
+
+def _pin(model: Path, run: Path) -> None:
+    """Refuse a model that was retrained since it wrote here: its old replies would pass for new."""
+    path, answers, now = run / "models.json", run / "answers.jsonl", fingerprint("", model)
+    try:
+        known = dict(json.loads(path.read_text("utf-8"))) if path.exists() else {}
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{path} is damaged; delete it") from error
+    if known.get(str(model), now) != now and answers.exists() and answers.stat().st_size:
+        raise InputError(f"{model} has changed since it wrote in {run}; choose another folder")
+    write_whole(path, json.dumps(known | {str(model): now}) + "\n")
 
 
 def _banks(path: Path, wanted: pd.DataFrame | None, seed: int, drawn: bool) -> pd.DataFrame:
     """The word banks of the wanted topics. A saved bank stands, since replies belong to it."""
-    saved = pd.DataFrame(columns=["topic", "sounds", "bank", "prompt"]).rename_axis("id")
-    if path.exists():
-        saved = pd.read_csv(path, index_col="id", keep_default_na=False, dtype={"topic": str})
-        if not saved.index.equals(pd.RangeIndex(len(saved))):
-            raise InputError(f"the ids in {path} must count from 0; put back the rows that it had")
+    saved = _read_banks(path) if path.exists() else pd.DataFrame(columns=_BANKS).rename_axis("id")
     if wanted is None:
         wanted = saved if len(saved) else draw_topics(DEFAULT_SIZE, seed)
     shared = min(len(wanted), len(saved))
@@ -127,6 +142,19 @@ def _banks(path: Path, wanted: pd.DataFrame | None, seed: int, drawn: bool) -> p
         saved = pd.concat([saved, add_banks(wanted[shared:], seed)])
         _save(saved := for_spreadsheets(saved), path)
     return saved[: len(wanted)].astype(str)
+
+
+def _read_banks(path: Path) -> pd.DataFrame:
+    damaged = f"{path} is damaged; mend it, or delete it to draw the same banks again"
+    try:
+        saved = pd.read_csv(path, index_col="id", keep_default_na=False, dtype={"topic": str})
+    except ValueError as error:
+        raise InputError(damaged) from error
+    if set(_BANKS) - set(saved) or not saved.prompt.isin(PROMPT_WEIGHTS.keys()).all():
+        raise InputError(damaged)
+    if not saved.index.equals(pd.RangeIndex(len(saved))):
+        raise InputError(f"the ids in {path} must count from 0; put back the rows that it had")
+    return saved
 
 
 def _test_set(test: TestSet) -> pd.DataFrame:
@@ -155,18 +183,11 @@ def _finish(
     table = add_splits(drop_test_overlap(table, test, limits.ratio), seed, validation)
     table = add_transcriptions(table)
     working = ["bank", "draft", "perplexity", "iped", "like", "dropped"]
-    _save(kept(table).drop(columns=working, errors="ignore"), run / "twisters.csv")
     reasons = table[table.dropped != ""].filter(["dropped", "like", "topic", "twister"])
     _save(reasons, run / "dropped.csv")
+    _save(kept(table).drop(columns=working, errors="ignore"), run / "twisters.csv")
     return table
 
 
 def _save(table: pd.DataFrame, path: Path) -> None:
-    _replace(path, for_spreadsheets(table).to_csv(lineterminator="\n"))
-
-
-def _replace(path: Path, text: str) -> None:
-    """Write a file whole or not at all."""
-    partial = path.with_name(f".{path.name}.tmp")
-    partial.write_text(text, "utf-8", newline="")
-    partial.replace(path)
+    write_whole(path, for_spreadsheets(table).to_csv(lineterminator="\n"))

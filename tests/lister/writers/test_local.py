@@ -3,6 +3,7 @@ import pytest
 from twistlib import InputError
 from twistlib.lister import LocalWriter
 from twistlib.lister.prompts import Request
+from twistlib.models import load
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SHORT = Request("short", [{"role": "user", "content": "What is the capital of France?"}])
@@ -30,3 +31,14 @@ def test_sampling_follows_the_seed_whatever_the_batch():
 def test_a_model_that_takes_no_instructions_is_refused():
     with pytest.raises(InputError, match="gpt2 has no chat template"):
         replies(SHORT, model="gpt2")
+
+
+def test_each_request_has_its_own_room_and_none_is_cut(monkeypatch):
+    network, tokenizer = load(MODEL)
+    size = len(tokenizer.apply_chat_template(LONG.messages, add_generation_prompt=True).input_ids)
+    monkeypatch.setattr(network.config, "max_position_embeddings", size + 2)
+    both = replies(LONG, SHORT)
+    assert both == replies(LONG) | replies(SHORT) and both["long"].fault == "cut off"
+    monkeypatch.setattr(network.config, "max_position_embeddings", size)
+    with pytest.raises(InputError, match="the request long is longer than"):
+        replies(SHORT, LONG)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from twistlib.errors import InputError
+from twistlib.files import write_whole
 from twistlib.lister.prompts import Request
 from twistlib.lister.replies import read_replies
 from twistlib.lister.writers.base import Sampling, Save
@@ -38,10 +39,11 @@ class BatchWriter(Sampling):
         answered = {reply.id for reply in self._replies}
         unanswered = [request for request in requests if request.id not in answered]
         path = Path(self.requests).expanduser()
-        path.unlink(missing_ok=True)  # an old file would be paid for twice
         if unanswered:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text("".join(map(self._line, unanswered[:MAX_REQUESTS])), "utf-8")
+            write_whole(path, "".join(map(self._line, unanswered[:MAX_REQUESTS])))
+        else:
+            path.unlink(missing_ok=True)  # an old file would be paid for twice
 
     def _line(self, request: Request) -> str:
         line = {"custom_id": request.id, "method": "POST", "url": "/v1/chat/completions"}

@@ -51,24 +51,29 @@ class LocalWriter(Sampling):
         if not tokenizer.chat_template:
             raise InputError(f"{name} has no chat template; use one such as {LOCAL_MODEL}")
         chats = [request.messages for request in requests]
-        prompts = tokenizer.apply_chat_template(chats, add_generation_prompt=True)["input_ids"]
-        room = context_length(network) - max(map(len, prompts))
-        if room < 1:
-            raise InputError(f"a request is longer than {name} can read")
-        limit = min(self.max_tokens, room)
+        prompts = tokenizer.apply_chat_template(
+            chats, add_generation_prompt=True, tokenizer_kwargs={"verbose": False}
+        )["input_ids"]
+        limits = [min(self.max_tokens, context_length(network) - len(ids)) for ids in prompts]
+        if min(limits) < 1:
+            longest = requests[limits.index(min(limits))].id
+            raise InputError(f"the request {longest} is longer than {name} can read")
         ends = {tokenizer.eos_token_id, *np.ravel(network.generation_config.eos_token_id)}
         rngs = [Random(f"{self.seed} {request.id}") for request in requests]
 
-        def choose(logits: torch.Tensor, rows: list[int], _: object) -> list[int]:
+        def choose(logits: torch.Tensor, rows: list[int], written: list[list[int]]) -> list[int]:
             if self.temperature:
                 totals = (logits / self.temperature).softmax(-1).cumsum(-1)
                 draws = totals.new_tensor([[rngs[row].random()] for row in rows])
                 tokens = torch.searchsorted(totals, draws * totals[:, -1:])[:, 0]
             else:
                 tokens = logits.argmax(-1)
-            return [STOP if token in ends else token for token in tokens.tolist()]
+            return [
+                STOP if token in ends or len(own) == limits[row] else token
+                for token, row, own in zip(tokens.tolist(), rows, written, strict=True)
+            ]
 
-        written = decode(network, prompts, choose, limit, len(prompts))
+        written = decode(network, prompts, choose, max(limits), len(prompts))
         return [
             Reply(
                 request.id,
@@ -76,5 +81,5 @@ class LocalWriter(Sampling):
                 name,
                 "stop" if len(tokens) < limit else "length",
             )
-            for request, tokens in zip(requests, written, strict=True)
+            for request, tokens, limit in zip(requests, written, limits, strict=True)
         ]
