@@ -2,6 +2,7 @@
 
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda || echo "$${MAMBA_EXE:-$$CONDA_EXE}")
 CHAPTERS ?= notebooks/*.ipynb
+JOBS ?= 1
 READY := .conda/.ready
 PYTHON := .conda/bin/python
 
@@ -11,10 +12,6 @@ export PYTHONNOUSERSITE := 1
 export PYTHONUTF8 := 1
 export JUPYTER_PREFER_ENV_PATH := 1
 unexport PYTHONPATH PYTHONHOME
-
-# Run the chapters, with their executed copies going to the folder $(1).
-run = mkdir -p $(1) && for chapter in $(CHAPTERS); do \
-	$(PYTHON) -m papermill "$$chapter" "$(1)/$${chapter\#\#*/}" || exit 1; done
 
 .PHONY: book test lint lab reproduce record
 
@@ -33,16 +30,14 @@ lint: $(READY) ## Check style and types
 lab: $(READY) ## Open the notebooks in JupyterLab
 	$(PYTHON) -m jupyterlab --allow-root notebooks  # in a container, everyone is root
 
-reproduce: export TWISTLIB_RECORDS :=
-reproduce: export TWISTLIB_RESULTS := $(CURDIR)/_build/reproducing/results
 reproduce: $(READY) ## Compute everything anew, and report each difference from the records
-	$(call run,_build/reproducing)
-	rm -rf _build/reproduced && mv _build/reproducing _build/reproduced
-	$(PYTHON) -m twistlib.differences data/results _build/reproduced/results
+	$(PYTHON) -m twistlib.reproducing $(CHAPTERS) --jobs $(JOBS) $(if $(PLAN),--plan) \
+		--borrow $(BORROW) --except $(EXCEPT)
 
 record: export TWISTLIB_RESULTS := $(CURDIR)/data/results
 record: $(READY) ## Add to data/results what the chapters need and it lacks
-	$(call run,_build/recorded)
+	mkdir -p _build/recorded && for chapter in $(CHAPTERS); do \
+		$(PYTHON) -m papermill "$$chapter" "_build/recorded/$${chapter##*/}" || exit 1; done
 
 # conda-forge stands in for the default channels, since conda 26.7 takes `nodefaults` for a channel.
 $(READY): environment.yml pyproject.toml
