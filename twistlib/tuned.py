@@ -14,7 +14,7 @@ from twistlib.errors import InputError, check_at_least, check_choice
 from twistlib.models import LanguageModel, ModelSource, by_length, context_length, inference, padded
 from twistlib.progress import progress
 from twistlib.text import normalise
-from twistlib.training.settings import PROMPTS, SETTINGS_FILE
+from twistlib.training.settings import PROMPTS, SETTINGS_FILE, TASKS, TEXT
 
 MAX_PROMPT_TOKENS = 2048
 
@@ -29,8 +29,8 @@ def trained_task(model: ModelSource | None) -> str | None:
         task = json.loads(path.read_text("utf-8"))["task"]
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged: it names no task") from error
-    check_choice(f"task in {path}:", task, list(PROMPTS))
-    return task
+    check_choice(f"task in {path}:", task, TASKS)
+    return None if task == TEXT else task
 
 
 def tidy(text: str) -> str:
