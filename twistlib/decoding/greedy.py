@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 import torch
+from torch import Tensor
 
 from twistlib.decoding.masks import masks_for
 from twistlib.decoding.rules import Rules, topic_sounds
@@ -38,10 +39,10 @@ def pacd(
     topics = [topic for topic in topics for _ in range(n)]
     pairs = [sounds or topic_sounds(topic, seed) for topic in topics]
 
-    def choose(logits: torch.Tensor, rows: list[int], written: list[list[int]]) -> list[int]:
+    def choose(logits: Tensor, rows: list[int], written: list[list[int]]) -> list[int]:
         masks = masks_for(lm.tokenizer, rules, logits.shape[1], logits.device)
-        allowed = masks.allowed(logits, written, [pairs[row] for row in rows])
-        return _best_within(logits, allowed, perturb(logits, rows), rules.top_k)
+        tokens, allowed = masks.candidates(logits, written, [pairs[row] for row in rows])
+        return _best_within(logits, tokens, allowed, perturb(logits, rows), rules.top_k)
 
     prompts = encode_prompts(lm, prompt, topics, rules.max_length)
     written = decode(lm.model, prompts, choose, rules.max_length, batch_size)
@@ -60,15 +61,17 @@ def pacd(
 
 
 def _best_within(
-    logits: torch.Tensor, allowed: torch.Tensor, scores: torch.Tensor, top_k: int
+    logits: Tensor, tokens: Tensor, allowed: Tensor, scores: Tensor, top_k: int
 ) -> list[int]:
     """Each row's allowed token of the highest score, among the `top_k` of the highest logits."""
     if scores is not logits:
-        allowed &= logits >= logits.topk(min(top_k, logits.shape[1])).values[:, -1:]
-    best, tokens = scores.where(allowed, -torch.inf).max(1, keepdim=True)
-    # Ranking one token is far cheaper than finding the top_k.
-    above = (logits > logits.gather(1, tokens)).count_nonzero(1)
-    return tokens[:, 0].where(best[:, 0].isfinite() & (above < top_k), STOP).tolist()
+        lowest = logits.topk(min(top_k, logits.shape[1])).values[:, -1:]
+        allowed &= logits.gather(1, tokens) >= lowest
+    best, places = scores.gather(1, tokens).where(allowed, -torch.inf).max(1, keepdim=True)
+    chosen = tokens.gather(1, places)
+    # Ranking one token is far cheaper than finding the top_k. It uses the logits up.
+    above = logits.gt_(logits.gather(1, chosen)).sum(1)
+    return chosen[:, 0].where(best[:, 0].isfinite() & (above < top_k), STOP).tolist()
 
 
 def free(
@@ -95,7 +98,7 @@ def free(
     lm = load(model)
     topics = [topic for topic in topics for _ in range(n)]
 
-    def choose(logits: torch.Tensor, rows: list[int], written: list[list[int]]) -> list[int]:
+    def choose(logits: Tensor, rows: list[int], written: list[list[int]]) -> list[int]:
         tokens = perturb(logits, rows).argmax(1)
         return tokens.where(tokens != lm.tokenizer.eos_token_id, STOP).tolist()
 
@@ -120,7 +123,7 @@ def free(
 
 def _sampler(
     topics: list[str], n: int, seed: int, temperature: float
-) -> Callable[[torch.Tensor, list[int]], torch.Tensor]:
+) -> Callable[[Tensor, list[int]], Tensor]:
     """A function that adds Gumbel noise to logits, so that the highest is a sample from them.
 
     Each row has a generator of its own. At temperature 0 a topic's first text is greedy, and its
@@ -134,7 +137,7 @@ def _sampler(
         for variant in range(0 if temperature else 1, n)
     }
 
-    def perturb(logits: torch.Tensor, rows: list[int]) -> torch.Tensor:
+    def perturb(logits: Tensor, rows: list[int]) -> Tensor:
         if not generators:
             return logits
         noise = torch.zeros(logits.shape)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import torch
+from torch.nn.utils.rnn import pad_sequence
 from transformers import LogitsProcessor
 
 from twistlib.decoding.rules import Rules
@@ -26,7 +27,9 @@ class Masks:
             self.ids[word.lower()].append(token)
         self.function = torch.tensor([self._is_function(word) for word in self.words]).to(device)
         initials = torch.tensor([self._initial(word) for word in self.words], device=device)
-        self.beginning_with = initials == torch.arange(len(PHONEMES), device=device)[:, None]
+        by_sound = [(initials == sound).nonzero()[:, 0] for sound in range(len(PHONEMES))]
+        by_sound.append(initials.new_zeros(1))  # so that there is a column, even with no word
+        self.beginning_with = pad_sequence(by_sound, batch_first=True, padding_value=-1)
         self.blocked_after: dict[str, list[int]] = defaultdict(list)
         for first, _, second in (phrase.partition(" ") for phrase in offensive_words()):
             if second and not rules.allow_offensive:
@@ -42,26 +45,33 @@ class Masks:
             return -1
         return PHONEMES.index(sound) if (sound := initial_sound(word)) else -1
 
-    def allowed(
+    def candidates(
         self, scores: torch.Tensor, written: list[list[int]], sounds: Sequence[tuple[str, str]]
-    ) -> torch.Tensor:
-        """The tokens that may follow what each row has written, `top_k` aside."""
-        first, second = ([PHONEMES.index(pair[side]) for pair in sounds] for side in (0, 1))
-        allowed = self.beginning_with[first] | self.beginning_with[second]
-        limit = self.rules.max_repetition
-        _refuse(allowed, ([t for t in row if row.count(t) >= limit] for row in written))
-        window = min(self.rules.function_window, self.rules.top_k, scores.shape[1])
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """Tokens for each row, and which may follow what it has written, `top_k` aside.
+
+        No other token may. These are a tenth of the vocabulary, and so is the work.
+        """
+        (rows, size), limit = scores.shape, self.rules.max_repetition
+        places = [PHONEMES.index(sound) for pair in sounds for sound in pair]
+        content = self.beginning_with.index_select(0, torch.tensor(places).to(scores.device))
+        window = min(self.rules.function_window, self.rules.top_k, size)
         best = scores.argmax(1, keepdim=True) if window == 1 else scores.topk(window).indices
-        allowed.scatter_(1, best, allowed.gather(1, best) | self.function[best])
+        tokens = torch.cat([best, content.view(rows, -1)], 1)
+        allowed = tokens >= 0
+        tokens.clamp_(min=0)
+        allowed &= ~_among(tokens, ([t for t in r if r.count(t) >= limit] for r in written), size)
+        allowed[:, :window] = self.function[best]
         last_words = (self.words[row[-1]].lower() if row else "" for row in written)
-        _refuse(allowed, (self.blocked_after.get(word, []) for word in last_words))
-        return allowed
+        allowed &= ~_among(tokens, (self.blocked_after.get(word, []) for word in last_words), size)
+        return tokens, allowed
 
 
-def _refuse(allowed: torch.Tensor, tokens_by_row: Iterable[list[int]]) -> None:
-    width = allowed.shape[1]
-    cells = [row * width + token for row, tokens in enumerate(tokens_by_row) for token in tokens]
-    allowed.view(-1)[cells] = False
+def _among(tokens: torch.Tensor, lists: Iterable[list[int]], size: int) -> torch.Tensor:
+    """Whether each token is in the list for its row."""
+    listed = tokens.new_zeros(len(tokens) * size, dtype=torch.bool)
+    listed[[row * size + token for row, own in enumerate(lists) for token in own]] = True
+    return listed.view(-1, size).gather(1, tokens)
 
 
 masks_for = lru_cache(maxsize=8)(Masks)
@@ -87,7 +97,9 @@ class PACD(LogitsProcessor):
         sounds = [pair for pair in self.sounds for _ in range(rows // len(self.sounds))]
         written = self._written(input_ids)
         masks = masks_for(self.tokenizer, self.rules, size, scores.device)
-        allowed = masks.allowed(scores, written, sounds) & scores.isfinite()
+        tokens, may = masks.candidates(scores, written, sounds)
+        allowed = torch.zeros_like(scores).scatter_add_(1, tokens, may.to(scores.dtype)) > 0
+        allowed &= scores.isfinite()
         allowed &= scores >= scores.topk(min(self.rules.top_k, size)).values[:, -1:]
         allowed &= len(written[0]) < self.rules.max_length
         masked = scores.masked_fill(~allowed, -torch.inf)

@@ -9,6 +9,7 @@ import torch
 from transformers import Cache
 
 from twistlib.decoding.cache import keep_rows, with_room
+from twistlib.kernels import decoding_kernels
 from twistlib.models import inference
 from twistlib.progress import progress
 
@@ -55,7 +56,8 @@ def decode(
             reader.keep([rows.index(source) for source in kept])
         return [rows[place] for place in going]
 
-    with inference(model):
+    at_once = min(len(prompts), batch_size)
+    with inference(model), decoding_kernels(model, at_once, len(prompts) * max_tokens):
         for start in progress(range(0, len(prompts), batch_size), "decoding"):
             rows, reader = by_length[start : start + batch_size], _Reader(model, max_tokens)
             length = len(prompts[rows[0]])
