@@ -61,10 +61,10 @@ def beam(
     lengths = _lengths(length)
     required = _required(include, lengths[1])
     known = None if max_age is None else _known_by(max_age)
-    lm, rows = load(model), []
+    lm, familiar, rows = load(model), _among(known, vocabulary()), []
     for start in progress(range(0, len(topics), batch_size), "searching"):
         batch = topics[start : start + batch_size]
-        planner = _Planner(lm, batch, sounds, required, known, lengths, seed)
+        planner = _Planner(lm, batch, sounds, required, familiar, known, lengths, seed)
         written: list[list[tuple[str, str]]] = [[] for _ in batch]
         for _ in range(n):
             taken = [[text for text, _ in earlier] for earlier in written]
@@ -90,27 +90,22 @@ class _Planner:
         topics: list[str],
         sounds: tuple[str, str] | None,
         required: Words,
+        familiar: Words,
         known: set[str] | None,
         lengths: tuple[int, int],
         seed: int,
     ) -> None:
         self.topics, self.sounds, self.required = topics, sounds, required
-        self.known, self.lengths, self.seed = known, lengths, seed
+        self.familiar, self.known, self.lengths, self.seed = familiar, known, lengths, seed
         # Told of the required words, the model builds on them and does not just tack them on.
         subjects = [", ".join([*required.table.index, tidy(topic)]) for topic in topics]
         self.prompts = encode_prompts(lm, PROMPT, subjects, 3 * lengths[1])
         self.targets = embed(subjects)
-        self.familiar = self._for_the_age(vocabulary())
-
-    def _for_the_age(self, candidates: Words) -> Words:
-        if self.known is None:
-            return candidates
-        return candidates.where([word in self.known for word in candidates.table.index])
 
     def task(self, place: int, earlier: list[str]) -> Task:
         """The task of writing on one topic, in other words than its earlier twisters."""
         topic, target, (table, vectors) = self.topics[place], self.targets[place], self.familiar
-        own = self._for_the_age(_own_words(topic))
+        own = _among(self.known, _own_words(topic))
         used = table.index.isin(content_words(" ".join(earlier))) & ~table.lemma.isin(
             own.table.lemma
         )
@@ -124,6 +119,13 @@ class _Planner:
         pair = self.sounds or best_pair(familiar, target, wanted, own.table.initial.tolist())
         offered = familiar.on_sounds(pair, own).joined(self.required)
         return Task(self.prompts[place], pair, offered, target, *self.lengths)
+
+
+def _among(known: set[str] | None, candidates: Words) -> Words:
+    """The candidates that a child knows; all of them if there is no age to write for."""
+    if known is None:
+        return candidates
+    return candidates.where([word in known for word in candidates.table.index.tolist()])
 
 
 def _own_words(topic: str) -> Words:
