@@ -35,6 +35,11 @@ dependencies:
   - threadpoolctl=3.7
   - tqdm=4.70
 
+  # Batch reruns
+  - dask-core=2026.8.0
+  - distributed=2026.8.0
+  - pyyaml=6.0
+
   # The book. Jupyter Book 2 is another program.
   - jupyter-book=1.0.4
   - myst-nb=1.4.0

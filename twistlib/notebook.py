@@ -13,7 +13,8 @@ from pydantic import TypeAdapter, ValidationError
 from twistlib import results
 from twistlib.errors import InputError, check_choice
 from twistlib.plots import use_style
-from twistlib.tidy import with_data
+from twistlib.plots.captions import show_captions
+from twistlib.tidy import prose, with_data
 
 T = TypeVar("T")
 
@@ -40,6 +41,7 @@ def start() -> None:
     if "profile" in declared:
         check_choice("profile", namespace["profile"], PROFILES)
     use_style()
+    show_captions()
 
 
 def _injected(cells: list[str]) -> list[str]:
@@ -60,7 +62,10 @@ def convert(name: str, value: Any, kind: Any) -> Any:
         return adapter.validate_python(value, strict=isinstance(value, bool))
     except ValidationError:
         expected = kind.__name__ if isinstance(kind, type) else kind
-        hints = {str: "; pass text with -r in place of -p", list: '; write it as ["a", "b"]'}
+        hints = {
+            str: "; pass text with -r in place of -p, or quote it in a file",
+            list: '; write it as ["a", "b"]',
+        }
         hint = hints.get(get_origin(kind) or kind, "")
         raise InputError(f"parameter {name} must be {expected}, not {value!r}{hint}") from None
 
@@ -73,7 +78,7 @@ def by_profile(profile: str, *, smoke: T, cpu: T, paper: T) -> T:
 
 def say(markdown: str) -> None:
     """Show prose that holds computed numbers. Indentation is dropped."""
-    display(Markdown("\n".join(line.strip() for line in markdown.strip().splitlines())))
+    display(prose("\n".join(line.strip() for line in markdown.strip().splitlines())))
 
 
 def show(table: pd.DataFrame, caption: str = "", digits: int = 2, index: bool = True) -> None:
@@ -117,7 +122,7 @@ def show_sources() -> None:
         "computed": "computed in this run",
     }
     if not results.used:
-        say("*Everything on this page was computed in this run.*")
+        display(Markdown("*Everything on this page was computed in this run.*"))
         return
     table = pd.DataFrame(
         {

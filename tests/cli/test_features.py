@@ -2,6 +2,7 @@ import csv
 import json
 
 from twistlib.cli import main
+from twistlib.complexity import extraction, shallow
 
 
 def test_a_file_gives_a_row_for_each_text(tmp_path, capsys):
@@ -26,3 +27,25 @@ def test_a_wrong_family_is_one_line_of_error(capsys):
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert "type_token" in err
+
+
+def test_an_interrupted_run_goes_on_to_the_same_result(tmp_path, capsys, monkeypatch):
+    path = tmp_path / "texts.txt"
+    path.write_text("".join(f"Ship {number} sails{' on' * number}.\n" for number in range(12)))
+    command = ["features", "--input", str(path), "--family", "shallow", "--format", "csv"]
+    monkeypatch.setattr(extraction, "_PART", 300)  # three texts
+    assert main(command) == 0
+    whole, measured = capsys.readouterr().out, []
+
+    def measure(parse):
+        measured.append(int(parse.words[1]))
+        if measured == list(range(8)):
+            raise KeyboardInterrupt
+        return shallow.measure(parse)
+
+    monkeypatch.setitem(extraction._MEASURES, "shallow", measure)
+    assert main(command) == 130
+    capsys.readouterr()
+    assert main(command) == 0
+    assert capsys.readouterr().out == whole
+    assert measured == [*range(8), *range(6, 12)]

@@ -1,13 +1,15 @@
 """Measure the 160 complexity features of each text.
 
-The rows follow the texts. A large file is read and written in parts, on every core.
+The rows follow the texts. A large file is read and written in parts, on every core or on a
+Dask cluster. Repeat the command to resume an interrupted run.
 """
 
 import argparse
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
-from twistlib.cli.common import add_texts, iter_texts
+from twistlib.cli.common import add_texts, in_stream, iter_texts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,12 +30,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="the number of processes (default: every core, if the input is large)",
     )
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="run on this Dask cluster, as in tcp://HOST:8786"
+    )
 
 
 def run(args: argparse.Namespace) -> "pd.DataFrame | Iterator[pd.DataFrame]":
     from twistlib.complexity import catalogue, stream_features
     from twistlib.complexity.families import select
 
+    chosen = select(args.family, args.feature)
     if args.list:
-        return catalogue().loc[select(args.family, args.feature)].reset_index()
-    return stream_features(iter_texts(args), args.family, args.feature, workers=args.workers)
+        return catalogue().loc[chosen].reset_index()
+    work = partial(stream_features, names=chosen, workers=args.workers, scheduler=args.scheduler)
+    return in_stream(args, iter_texts(args), work)

@@ -1,4 +1,4 @@
-"""From texts to a table of features: in parts, and on every core when there is much to do."""
+"""From texts to a table of features: in parts, on every core or on a cluster."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, count, islice
 from math import nan
 from numbers import Real
+from threading import RLock
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,7 @@ from twistlib.complexity.families import Names, catalogue, select
 from twistlib.complexity.parsing import Parse, add_docs, check_model, runs
 from twistlib.complexity.rates import Values
 from twistlib.errors import InputError, MissingData, check_at_least
+from twistlib.phonology import pronounce_ahead
 from twistlib.progress import progress
 from twistlib.text import Texts, as_text, as_texts
 
@@ -46,12 +48,14 @@ _MEASURES: dict[str, Callable[[Parse], Values]] = {
     "discourse": discourse.measure,
 }
 _NORM_FILES = {"aoa": norms.KUPERMAN, "subtlex": norms.SUBTLEX}
-_UNPARSED = {"shallow", "formula", "type_token"}
+_SYLLABIC = {"shallow", "formula"}
+_UNPARSED = {*_SYLLABIC, "type_token"}
 
 _PART = 50_000  # characters in one worker's task, under a second of work
 _SHORT_TEXT = 100  # a text costs at least as much as this many characters
 _FEW_PARTS = 20  # up to this many are done before other processes could have started
 _PARTS_AHEAD = 8  # for each worker; this bounds the memory
+_ONE_THREAD = RLock()  # those of a Dask worker share one spaCy pipeline
 
 
 def features(
@@ -61,17 +65,21 @@ def features(
     *,
     extra: OwnFeatures | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
 ) -> pd.DataFrame:
     """The complexity features of each text: a row a text, in order, and a column a feature.
 
     A Series keeps its index. All 160 features of the `catalogue` are computed, unless `families`
     or `names` choose among them. `extra` adds your own, as names and functions from a `Parse` to a
     number. `workers` is the number of processes; by default a large input uses every core.
+    With `scheduler`, the address of a Dask cluster, its workers do the work.
 
     An undefined value is NaN, as is the whole row of a text without words. So are features whose
     word norms cannot be had: a warning says so, and `attrs["missing"]` maps each to the remedy.
     """
-    parts = stream_features(as_texts(texts), families, names, extra=extra, workers=workers)
+    parts = stream_features(
+        as_texts(texts), families, names, extra=extra, workers=workers, scheduler=scheduler
+    )
     table = pd.concat(parts, ignore_index=True)
     return table.set_axis(texts.index) if isinstance(texts, pd.Series) else table
 
@@ -83,15 +91,19 @@ def stream_features(
     *,
     extra: OwnFeatures | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
 ) -> Iterator[pd.DataFrame]:
     """The table of `features` in consecutive parts, reading the texts only as they are needed."""
     job = _plan(select(families, names), extra or {})
     if workers is not None:
         check_at_least(1, workers=workers)
+        if scheduler is not None:
+            raise InputError("give workers or a scheduler, not both")
     texts = texts if isinstance(texts, Iterator) else as_texts(texts)
     total = len(texts) if isinstance(texts, Sized) else None
     checked = (as_text(text, f"text {number}") for number, text in enumerate(texts, 1))
-    return _tables(job, _run(job, runs(checked, _PART, _SHORT_TEXT), workers), total)
+    parts = runs(checked, _PART, _SHORT_TEXT)
+    return _tables(job, _run(job, parts, workers, scheduler), total)
 
 
 @dataclass(frozen=True)
@@ -106,7 +118,13 @@ class _Job:
         return bool(self.extra) or not _UNPARSED.issuperset(self.measures)
 
     def __call__(self, texts: list[str]) -> np.ndarray:
+        with _ONE_THREAD:
+            return self._measure(texts)
+
+    def _measure(self, texts: list[str]) -> np.ndarray:
         parses = {row: parse for row, parse in enumerate(map(Parse, texts)) if parse.words}
+        if not _SYLLABIC.isdisjoint(self.measures):
+            pronounce_ahead({word for parse in parses.values() for word in parse.words})
         if parses and self.needs_parse:
             needs_entities = self.extra or "discourse" in self.measures
             add_docs(list(parses.values()), skip=() if needs_entities else ["ner"])
@@ -166,13 +184,19 @@ def _tables(job: _Job, parts: Iterable[np.ndarray], total: int | None) -> Iterat
         yield table
 
 
-def _run(job: _Job, parts: Iterator[list[str]], workers: int | None) -> Iterable[np.ndarray]:
+def _run(
+    job: _Job, parts: Iterator[list[str]], workers: int | None, scheduler: str | None
+) -> Iterable[np.ndarray]:
     first = list(islice(parts, _FEW_PARTS + 1)) or [[]]
     workers = workers or (cpu_count() if job.needs_parse and len(first) > _FEW_PARTS else 1)
     parts = chain(first, parts)
-    if workers == 1:
+    if scheduler is not None:
+        from twistlib.cluster import spread
+
+        yield from spread(scheduler, job, parts, _PARTS_AHEAD)
+    elif workers == 1:
         yield from map(job, parts)
-        return
-    with Parallel(workers, return_as="generator") as parallel:
-        while ahead := list(islice(parts, _PARTS_AHEAD * workers)):
-            yield from parallel(map(delayed(job), ahead))
+    else:
+        with Parallel(workers, return_as="generator") as parallel:
+            while ahead := list(islice(parts, _PARTS_AHEAD * workers)):
+                yield from parallel(map(delayed(job), ahead))

@@ -1,0 +1,101 @@
+"""What can be known to be wrong with a run's parameters, beyond their names and types."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from twistlib.errors import InputError, check_at_least, check_choice
+from twistlib.notebook import PROFILES
+from twistlib.tables import read_columns
+
+INPUT = re.compile(r"input(_\w+)?|data|items|pairs|load|answers|corpus|file|checkpoint|\w*model")
+_PATH = re.compile(r"(\.{1,2}|~)?/.+|.+\.(csv|tsv|jsonl?|parquet|xlsx|txt)", re.IGNORECASE)
+
+
+def exists(name: str, folder: Path) -> bool:
+    """Whether a text, which may be any prose, is the name of a file or folder."""
+    try:
+        path = folder / Path(name).expanduser()
+        return bool(name) and (path.is_file() or path.is_dir())
+    except (OSError, RuntimeError):  # too long for a name, or ~ and no user's name
+        return False
+
+
+def texts_in(value: Any) -> list[str]:
+    """The texts that a parameter's value is or holds."""
+    if isinstance(value, list | dict):
+        items = value.values() if isinstance(value, dict) else value
+        return [text for item in items for text in texts_in(item)]
+    return [value] if isinstance(value, str) else []
+
+
+def check_inputs(values: dict[str, Any]) -> None:
+    """Refuse a path that leads nowhere, in a parameter that is named as an input."""
+    for name in filter(INPUT.fullmatch, values):
+        for text in texts_in(values[name]):
+            if _PATH.fullmatch(text) and not exists(text, Path()):
+                raise InputError(f"parameter {name}: no such file or folder: {text}")
+
+
+def check_profile(values: dict[str, Any]) -> None:
+    """Refuse what `notebook.start` would."""
+    if "profile" in values:
+        check_choice("profile", values["profile"], PROFILES)
+
+
+def check_chapter(values: dict[str, Any], defaults: dict[str, Any]) -> None:
+    """Refuse what one of the book's chapters would: a name means the same in all of them."""
+    for name, value in values.items():
+        if value == defaults[name]:
+            continue
+        if type(value) is int and defaults[name] >= 0:
+            check_at_least(0, **{name: value})
+        if name == "alpha" and not 0 < value < 1:
+            raise InputError(f"alpha must be between 0 and 1, not {value}")
+        if value and name in _CHECKS:
+            _CHECKS[name](value)
+    if values.get("input") and {"prompt", "continuation"} <= values.keys():
+        columns = values["continuation"] or ["continuation"]
+        read_columns(values["input"], [values["prompt"], *columns])
+
+
+def _sounds(sounds: str) -> None:
+    from twistlib.phonology import parse_sounds
+
+    parse_sounds(sounds)
+
+
+def _features(**chosen: list[str]) -> None:
+    from twistlib.complexity.families import select
+
+    select(**chosen)
+
+
+def _protocol(protocol: str) -> None:
+    from twistlib.complexity.uniformity.benchmark import PROTOCOLS
+
+    check_choice("protocol", protocol, PROTOCOLS)
+
+
+def _form(form: str) -> None:
+    from twistlib.rating.forms import FORMS
+
+    check_choice("form", form, FORMS)
+
+
+def _task(task: str) -> None:
+    from twistlib.training.settings import TASKS
+
+    check_choice("task", task, TASKS)
+
+
+_CHECKS: dict[str, Callable[[Any], None]] = {
+    "sounds": _sounds,
+    "family": lambda names: _features(families=names),
+    "feature": lambda names: _features(names=names),
+    "protocol": _protocol,
+    "form": _form,
+    "task": _task,
+    "writer": lambda kind: check_choice("writer", kind, ("local", "endpoint", "batch")),
+}

@@ -1,0 +1,178 @@
+"""A batch: skip what is finished, run the rest, and gather the results."""
+
+import json
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
+from functools import cache, partial
+from io import StringIO
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryFile
+from threading import Event
+from typing import Any
+
+import pandas as pd
+from joblib import cpu_count
+
+from twistlib.batch import stamps
+from twistlib.batch.executing import Executed, execute, execute_on_worker
+from twistlib.batch.gathering import describe, gather
+from twistlib.batch.grids import Grid
+from twistlib.batch.keys import hide_keys, keys_pattern
+from twistlib.batch.planning import Notebooks, Run, plan
+from twistlib.errors import InputError, check_at_least
+from twistlib.tables import write_table
+from twistlib.tidy import shown_cells
+
+Outcomes = Iterator[tuple[Run, Callable[[], Executed]]]  # each run as it ends, and its result
+
+_SHARED_SETTINGS = ("TWISTLIB_DATA", "TWISTLIB_CACHE", "TWISTLIB_RESULTS", "TWISTLIB_RECORDS")
+
+log = logging.getLogger(__name__)
+
+
+class RunsFailed(InputError):
+    """Some runs failed. `failures` maps each to its cause, and `table` holds the others' rows."""
+
+    table: pd.DataFrame
+    failures: dict[str, str]
+
+
+def run(
+    notebooks: Notebooks,
+    grid: Grid = None,
+    output: str | PathLike[str] = "runs",
+    *,
+    scheduler: str | None = None,
+    workers: int | None = None,
+    force: bool = False,
+) -> pd.DataFrame:
+    """Execute notebooks over a grid of parameters, and gather the tables that they show.
+
+    `grid` is a file, a dict of lists of values, a list of such dicts, or a DataFrame with a row a
+    run. The executed notebooks and `results.csv` go to the folder `output`, where a finished run is
+    skipped unless `force`. Runs go `workers` at a time, or to the Dask cluster at `scheduler`.
+
+    The table has a row for each cell shown: `notebook`, the grid's parameters, `run`, `table`,
+    `row`, `column`, `value` and `text`. If runs fail, the rest finish and `RunsFailed` is raised.
+    """
+    if workers is not None:
+        check_at_least(1, workers=workers)
+        if scheduler is not None:
+            raise InputError("give workers or a scheduler, not both")
+    runs, folder = plan(notebooks, grid), Path(output).expanduser()
+    folder.mkdir(parents=True, exist_ok=True)
+    TemporaryFile(dir=folder).close()  # a folder that cannot be written must fail before the work
+    cells = {} if force else _finished(runs, folder)
+    if cells:
+        log.info("skipping %d of %d runs, which are finished", len(cells), len(runs))
+    failures = {}
+    if todo := [run for run in runs if run.name not in cells]:
+        ends = _locally(todo, workers or 1) if scheduler is None else _on_cluster(todo, scheduler)
+        with closing(ends):
+            for number, (each, result) in enumerate(ends, 1):
+                executed, cause = _saved(result, folder / f"{each.name}.ipynb")
+                if cause:
+                    failures[each.name] = cause
+                    log.warning("[%d/%d] FAILED %s: %s", number, len(todo), each, cause)
+                else:
+                    cells[each.name] = list(shown_cells(executed))
+                    seconds = executed["metadata"]["twistlib"]["seconds"]
+                    log.info("[%d/%d] done in %.0f s: %s", number, len(todo), seconds, each)
+    table = gather(runs, cells)
+    write_table(table, text := StringIO(), "csv")
+    _write(folder / "results.csv", text.getvalue())
+    log.info("%d rows of %d runs are in %s", len(table), len(cells), folder / "results.csv")
+    if failures:
+        error = RunsFailed(_summary(runs, failures))
+        error.table, error.failures = table, failures
+        raise error
+    return table
+
+
+def preview(
+    notebooks: Notebooks, grid: Grid = None, output: str | PathLike[str] = "runs"
+) -> pd.DataFrame:
+    """Check a batch without running it: a row a run, whose `status` is `finished` or `to run`."""
+    runs = plan(notebooks, grid)
+    finished = _finished(runs, Path(output).expanduser())
+    status = ["finished" if run.name in finished else "to run" for run in runs]
+    return describe(runs).assign(status=status)
+
+
+def _finished(runs: Sequence[Run], folder: Path) -> dict[str, list[list[Any]]]:
+    """The cells of each run that ended well, from all the same inputs."""
+    code, hashed = stamps.library(), cache(stamps.content)
+    cells = {}
+    for run in runs:
+        try:
+            executed = json.loads((folder / f"{run.name}.ipynb").read_bytes())
+            outcome = executed["metadata"]["twistlib"]
+        except (FileNotFoundError, ValueError, KeyError):
+            continue
+        if not outcome["error"] and stamps.holds(outcome["stamp"], run, code, hashed):
+            cells[run.name] = list(shown_cells(executed))
+    return cells
+
+
+def _locally(runs: Sequence[Run], workers: int) -> Outcomes:
+    threads = str(max(1, cpu_count() // min(workers, len(runs))))
+    settings = (
+        {"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", threads)} if workers > 1 else {}
+    )
+    pool, stop = ThreadPoolExecutor(workers), Event()
+    try:
+        futures = {
+            pool.submit(execute, run, Path.cwd(), settings, stop.is_set): run for run in runs
+        }
+        for future in as_completed(futures):
+            yield futures.pop(future), future.result
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        stop.set()
+        pool.shutdown()
+
+
+def _on_cluster(runs: Sequence[Run], scheduler: str) -> Outcomes:
+    from twistlib import cluster
+
+    settings = {name: os.environ[name] for name in _SHARED_SETTINGS if name in os.environ}
+    with cluster.connect(scheduler) as client:
+        work = partial(execute_on_worker, folder=Path.cwd(), settings=settings)
+        futures = {cluster.submit(client, work, run): run for run in runs}
+        for future in cluster.as_they_end(client, futures):
+            yield futures[future], partial(cluster.collect, future)
+
+
+def _saved(result: Callable[[], Executed], path: Path) -> tuple[Executed, str]:
+    """Save a run's notebook. The cause of a failure is one line; it is empty if there was none."""
+    try:
+        executed = result()
+    except Exception as error:  # no notebook came back
+        path.unlink(missing_ok=True)
+        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        executed, cause = {}, hide_keys(cause, keys_pattern())
+    else:
+        _write(path, json.dumps(executed, indent=1))
+        cause = executed["metadata"]["twistlib"]["error"]
+    return executed, " ".join(cause.split())[:300]
+
+
+def _write(path: Path, text: str) -> None:
+    """Write a file whole or not at all."""
+    draft = path.with_suffix(f".{os.getpid()}.tmp")
+    draft.write_text(text, "utf-8", "backslashreplace")
+    draft.replace(path)
+
+
+def _summary(runs: Sequence[Run], failures: dict[str, str]) -> str:
+    by_cause = defaultdict(list)
+    for run in runs:
+        if run.name in failures:
+            by_cause[failures[run.name]].append(str(run))
+    listing = " | ".join(f"{', '.join(names)}: {cause}" for cause, names in by_cause.items())
+    return f"{len(failures)} of {len(runs)} runs failed: {listing}"
