@@ -39,22 +39,28 @@ def add_texts(parser: argparse.ArgumentParser, noun: str = "text") -> None:
     parser.set_defaults(noun=noun)
 
 
-def add_decoding(parser: argparse.ArgumentParser, default_model: str) -> None:
-    """Add the options that `generate` and `rewrite` share."""
+def add_model(parser: argparse.ArgumentParser, default_model: str) -> None:
+    """Add the options of every verb that decodes."""
     add = parser.add_argument
     add("--model", help=f"a hub name, or a checkpoint or adapter folder (default: {default_model})")
     add("--trust-remote-code", action="store_true", help="run the code that comes with the model")
-    add("--sounds", nargs="+", metavar="SOUND", help="one or two sounds, such as S SH or s,sh")
     add("--batch-size", type=int, metavar="N", help="how many are decoded together")
+
+
+def add_decoding(parser: argparse.ArgumentParser, default_model: str) -> None:
+    """Add the options that `generate` and `rewrite` share."""
+    add_model(parser, default_model)
+    add = parser.add_argument
+    add("--sounds", nargs="+", metavar="SOUND", help="one or two sounds, such as S SH or s,sh")
     add("--width", type=int, metavar="N", help="of the beam: wider is slower and more fluent")
 
 
 def decoding_options(args: argparse.Namespace) -> dict[str, Any]:
-    """The options that were given to `generate` or `rewrite`, as the function takes them."""
+    """The options that were given to a verb that decodes, as its function takes them."""
     from twistlib.models import load
 
     own = ("texts", "input", "column", "noun", "format", "run", "trust_remote_code")
-    given = vars(args) | {"sounds": args.sounds and " ".join(args.sounds)}
+    given = vars(args) | {"sounds": " ".join(vars(args).get("sounds") or ()) or None}
     if args.trust_remote_code and args.model:
         given["model"] = load(args.model, trust_remote_code=True)
     return {name: value for name, value in given.items() if name not in own and value is not None}
