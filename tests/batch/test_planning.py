@@ -46,7 +46,7 @@ def given(write_notebook):
                       '"lora": true}'),
         ("grid.csv", "My runs\n\nTopic;Seed;Learning rate;LoRA\r\nno;1;1E-04;TRUE\r\n;;;\r\n"
                      "007;1.0;0.0001;1\r\n"),
-        ("grid.tsv", "topic\tseed\tlearning_rate\tlora\tmodel\nno\t1\t1e-4\ttrue\t\n"
+        ("grid.tsv", "topic\tseed\tlearning_rate\tlora\tmodel\nno\t1E+00\t1e-4\ttrue\t\n"
                      "007\t1\t1e-4\ttrue\t\n"),
         ({"topic": ("no", "007"), "seed": np.arange(1, 2), "learning_rate": 1e-4, "lora": True},
          None),
@@ -103,6 +103,7 @@ def test_a_notebook_takes_only_the_parameters_that_it_declares(write_notebook, c
         ("grid.csv", "topic,seed\n", "holds no"),
         ("grid.csv", "", "it is empty"),
         ("grid.yaml", "profile: [smoke, papre]", "unknown profile 'papre'"),
+        ("grid.csv", "topic;seed\na;1.000", "write 1.000 without a point"),
         ("grid.yaml", "lora: maybe", "lora must be bool"),
         ("grid.yaml", "seed: []", "seed has no values"),
         ("grid.yaml", "seed: 1\nseed: 2", "'seed' is given twice"),
@@ -147,6 +148,7 @@ def test_a_key_is_refused_without_being_repeated(given, monkeypatch, text):
     ("chapter", "grid", "message"),
     [
         ("pacd", {"sounds": "B Q"}, "'Q'"),
+        ("pacd", {"model": "gpt2, distilgpt2"}, "write several as"),
         ("pacd_results", {"rows": -1}, "rows must be a whole number of at least 0"),
         ("uctg_own_file", {"protocol": "papre"}, "unknown protocol"),
         ("uctg_own_file", {"family": "syntax"}, "unknown family"),

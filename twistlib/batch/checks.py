@@ -53,6 +53,9 @@ def check_chapter(values: dict[str, Any], defaults: dict[str, Any]) -> None:
             check_at_least(0, **{name: value})
         if name == "alpha" and not 0 < value < 1:
             raise InputError(f"alpha must be between 0 and 1, not {value}")
+        for model in texts_in(value) if name.endswith("model") else []:
+            if re.search(r"[\s,]", model) and not exists(model, Path()):
+                raise InputError(f"{name} {model!r} is no name or folder; write several as [a, b]")
         if value and name in _CHECKS:
             _CHECKS[name](value)
     if values.get("input") and {"prompt", "continuation"} <= values.keys():

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import typing
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -38,6 +39,11 @@ class Parameter:
         """A grid's value as this parameter's type, in the plain forms that papermill can pass."""
         if self.kind in (Any, list, dict, tuple):
             value = _guessed(value)
+        if self.kind is int and isinstance(value, str):
+            if re.fullmatch(r"[1-9]\d{0,2}\.000", value):  # a thousand, or one?
+                raise InputError(f"parameter {self.name}: write {value} without a point")
+            if re.fullmatch(r"[\d.]*\de\+?\d+", value, re.IGNORECASE):
+                value = _guessed(Bare(value))
         return json.loads(json.dumps(convert(self.name, value, self.kind)))
 
 

@@ -7,12 +7,12 @@ from itertools import islice, product
 from math import prod
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeAlias
 from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
-import yaml
+import yaml  # type: ignore[import-untyped]
 from pydantic_core import to_jsonable_python
 
 from twistlib.errors import InputError
@@ -20,7 +20,9 @@ from twistlib.tables import read_columns
 from twistlib.tables.header import HEAD, Row, find_header, likely_header, plain
 
 Block = dict[str, Any]  # each parameter with its value, or with a list of values
-Grid = str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]] | pd.DataFrame | None
+Grid: TypeAlias = (
+    str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]] | pd.DataFrame | None
+)
 
 MAX_RUNS = 10_000
 

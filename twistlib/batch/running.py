@@ -4,7 +4,7 @@ import json
 import logging
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from functools import cache, partial
@@ -28,7 +28,8 @@ from twistlib.errors import InputError, check_at_least
 from twistlib.tables import write_table
 from twistlib.tidy import shown_cells
 
-Outcomes = Iterator[tuple[Run, Callable[[], Executed]]]  # each run as it ends, and its result
+# Each run as it ends, with a function that gives its notebook.
+Outcomes = Generator[tuple[Run, Callable[[], Executed]], None, None]
 
 _SHARED_SETTINGS = ("TWISTLIB_DATA", "TWISTLIB_CACHE", "TWISTLIB_RESULTS", "TWISTLIB_RECORDS")
 
