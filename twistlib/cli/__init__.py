@@ -5,6 +5,8 @@ what is slow to load, and returns a table, an iterator of tables, or nothing.
 """
 
 import argparse
+import atexit
+import gc
 import logging
 import os
 import pkgutil
@@ -41,6 +43,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one verb and return the exit status."""
+    if argv is None:  # the process is ours, and its imports make millions of objects that all stay
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)  # so that the exit does not sweep them
     try:
         _run(build_parser().parse_args(argv))
     except KeyboardInterrupt:
