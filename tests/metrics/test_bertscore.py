@@ -20,6 +20,11 @@ def test_the_published_value_is_met_in_a_padded_batch(dtype, tolerance, capfd):
     assert "LOAD REPORT" not in capfd.readouterr().err
 
 
+def test_a_text_that_is_cut_is_reported(caplog):
+    bertscore(["fish " * 600, "Fish."], ["Fish.", "Fish."], BERT_MODEL, "bfloat16")
+    assert "1 texts are longer than the 512 tokens" in caplog.text
+
+
 def test_an_output_of_punctuation_is_empty():
     rows = evaluate(["...", None], ["Red lorry.", "Red lorry."], dtype="bfloat16")
     assert rows.bertscore_f1.tolist() == [0, 0]

@@ -1,5 +1,6 @@
 """BERTScore by the bert-score package, put right for transformers 5."""
 
+import logging
 from collections import defaultdict
 from functools import lru_cache
 from typing import Any
@@ -27,6 +28,7 @@ def bertscore(
 ) -> pd.DataFrame:
     """Precision, recall and F1 of each text, without idf or rescaling. An empty text scores 0."""
     check_choice("dtype", dtype, ("float32", "bfloat16"))
+    _warn_of_cuts([*texts, *references], _load(model, dtype)[1])
     rows = []
     for start in progress(range(0, len(texts), _PART), "BERTScore"):
         ours, theirs = (tuple(group[start : start + _PART]) for group in (texts, references))
@@ -34,6 +36,13 @@ def bertscore(
         known = known | _embed(tuple(text for text in ours if text not in known), model, dtype)
         rows += [_match(known.get(a), known.get(b)) for a, b in zip(ours, theirs, strict=True)]
     return pd.DataFrame(rows, columns=COLUMNS, dtype=float)
+
+
+def _warn_of_cuts(texts: list[str], tokenizer: Any) -> None:
+    limit = tokenizer.model_max_length
+    if cut := sum(len(tokenizer.encode(text.strip(), verbose=False)) > limit for text in texts):
+        note = "%d texts are longer than the %d tokens that BERTScore reads, and are cut"
+        logging.getLogger(__name__).warning(note, cut, limit)
 
 
 def _match(text: _Tokens | None, reference: _Tokens | None) -> list[float]:
