@@ -8,7 +8,6 @@ from twistlib.experiments.metrics import (
     matched_texts,
     score_brown,
     score_matched,
-    time_score,
 )
 from twistlib.metrics.scoring import PHONETIC
 from twistlib.metrics.separation import auc
@@ -50,10 +49,3 @@ def test_twist_tells_held_out_twisters_from_prose_and_from_one_repeated_word():
     assert auc(twisters, held_out.get_group("Brown")) >= 0.97
     repeats = ["cat " * 8, "sing sings singer sang sung song", "fish fishes fishy fisherman"]
     assert (score(repeats).twist < twisters.median()).all()
-
-
-@pytest.mark.needs(*corpora.BROWN)
-def test_the_benchmark_runs_the_recorded_jobs_on_the_same_words():
-    timings = time_score.__wrapped__(20)
-    assert list(timings.job) == list(time_score().job)
-    assert timings.words.head(3).nunique() == 1

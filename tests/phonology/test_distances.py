@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from twistlib import InputError
-from twistlib.experiments.metrics import peer_libraries
+from twistlib.experiments.speed_peers import peer_libraries
 from twistlib.phonology import (
     IPA,
     PHONEMES,

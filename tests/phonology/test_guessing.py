@@ -1,7 +1,7 @@
 from random import Random
 from string import ascii_lowercase
 
-from twistlib.experiments.metrics import peer_libraries
+from twistlib.experiments.speed_peers import peer_libraries
 from twistlib.phonology import guessing, pronounce_ahead
 from twistlib.phonology.guessing import guess, guess_ahead
 from twistlib.phonology.pronunciation import cmudict

@@ -1,7 +1,7 @@
 import pytest
 
 from twistlib import InputError
-from twistlib.experiments.metrics import peer_libraries
+from twistlib.experiments.speed_peers import peer_libraries
 from twistlib.phonology import IPA, PHONEMES, SEGMENTS, parse_sound, parse_sounds
 from twistlib.phonology.pronunciation import cmudict
 

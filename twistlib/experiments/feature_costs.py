@@ -1,17 +1,17 @@
 """What the features cost: time beside spaCy and two other extractors, and memory on a long run."""
 
-import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
 import psutil
-from threadpoolctl import threadpool_limits
 
 from twistlib import corpora, norms
 from twistlib.complexity import features, stream_features
 from twistlib.complexity.parsing import MODEL
+from twistlib.experiments.speed_peers import text_descriptives
+from twistlib.experiments.timing import seconds_for
 from twistlib.phonology import pronounce
 from twistlib.results import step
 
@@ -35,17 +35,15 @@ def feature_timings(texts: int = 1_000, lftk_texts: int = 40, peers: bool = True
     released = corpora.uctg_texts()
     sample = [*released.Human, *released.GPT2][:texts]
     tools = _spacy_tools() | {OURS: lambda batch: features(batch, workers=1).shape[1]}
-    tools |= {"TextDescriptives": _textdescriptives(), LFTK: _lftk()} if peers else {}
+    tools |= {"TextDescriptives": _described, LFTK: _lftk()} if peers else {}
     counts = {name: tool(_WARM_UP) for name, tool in tools.items()}
     pronounce.cache_clear()
     rows = []
-    with threadpool_limits(1):
-        for start in range(0, len(sample), _ROUND):
-            for name, tool in tools.items():
-                stride = max(texts // lftk_texts, 1) if name == LFTK else 1
-                batch, began = sample[start : start + _ROUND : stride], time.process_time()
-                tool(batch)
-                rows.append((name, len(batch), time.process_time() - began))
+    for start in range(0, len(sample), _ROUND):
+        for name, tool in tools.items():
+            stride = max(texts // lftk_texts, 1) if name == LFTK else 1
+            batch = sample[start : start + _ROUND : stride]
+            rows.append((name, len(batch), seconds_for(tool, batch)))
     table = pd.DataFrame(rows, columns=["tool", "texts", "seconds"])
     return table.groupby("tool", sort=False).sum().assign(features=pd.Series(counts))
 
@@ -61,15 +59,8 @@ def _spacy_tools() -> dict[str, Extractor]:
     return {name: partial(parse, spacy.load(MODEL), size) for name, size in sizes.items()}
 
 
-def _textdescriptives() -> Extractor:
-    import spacy
-    import textdescriptives
-
-    nlp = spacy.load(MODEL)
-    for part in ("descriptive_stats", "readability", "dependency_distance", "pos_proportions"):
-        if not nlp.has_pipe(f"textdescriptives/{part}"):
-            nlp.add_pipe(f"textdescriptives/{part}")
-    return lambda batch: textdescriptives.extract_df(nlp.pipe(batch), include_text=False).shape[1]
+def _described(batch: list[str]) -> int:
+    return text_descriptives(batch).shape[1]
 
 
 def _lftk() -> Extractor:

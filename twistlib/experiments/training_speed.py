@@ -1,14 +1,13 @@
 """How fast training is, beside a stock Trainer on the same rows, in the same precision."""
 
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
+from twistlib.experiments.timing import seconds_for
 from twistlib.results import step
 from twistlib.training.settings import Settings
 
@@ -33,7 +32,7 @@ _NO_PAUSES: dict[str, Any] = {
 
 @step()
 def training_speed(
-    model: str, pairs: pd.DataFrame, validation: pd.DataFrame, padded_rows: int = 16
+    model: str, pairs: pd.DataFrame, validation: pd.DataFrame | None, padded_rows: int = 16
 ) -> pd.DataFrame:
     """One epoch on the topic task with each trainer: `rows`, `tokens`, `seconds`, and then `loss`.
 
@@ -47,14 +46,11 @@ def training_speed(
     if uses_bf16(settings):
         trials[OURS_FLOAT32] = replace(settings, precision="float32"), 3 * settings.batch_size
     trials[PADDED] = replace(settings, accumulate=4), padded_rows  # whole, it needs over 10 GB
-    with threadpool_limits(1):
-        _trial(DYNAMIC, model, settings, pairs.head(settings.batch_size), None)  # a warm-up
-        rows = [
-            _trial(
-                name, model, chosen, pairs.head(size), validation if size >= len(pairs) else None
-            )
-            for name, (chosen, size) in trials.items()
-        ]
+    _trial(DYNAMIC, model, settings, pairs.head(settings.batch_size), None)  # a warm-up
+    rows = [
+        _trial(name, model, chosen, pairs.head(size), validation if size >= len(pairs) else None)
+        for name, (chosen, size) in trials.items()
+    ]
     return pd.DataFrame(rows, list(trials))
 
 
@@ -78,10 +74,7 @@ def _trial(
         else:
             trainer = stock_trainer(lm, args, examples, settings if name == PADDED else None)
             trainer.remove_callback(PrinterCallback)
-        clock = time.perf_counter if torch.cuda.is_available() else time.process_time
-        start = clock()
-        trainer.train()
-        seconds = clock() - start
+        seconds = seconds_for(trainer.train, wall=torch.cuda.is_available())
     loss = float("nan")
     if validation is not None:
         trainer.accelerator.unwrap_model(lm.model, keep_fp32_wrapper=False)  # ends autocast
