@@ -46,7 +46,7 @@ def run_python(arguments: list[str], folder: Path) -> dict[str, float]:
     fresh = {"TWISTLIB_RECORDS": "", "TWISTLIB_RESULTS": str(folder / "results")}
     command = [sys.executable, "-m", __name__, *arguments]
     done = subprocess.run(
-        command, env=os.environ | _ONE_CORE | fresh, capture_output=True, text=True
+        command, env={**os.environ, **_ONE_CORE, **fresh}, capture_output=True, text=True
     )
     if done.returncode:
         cause = done.stderr.strip().rpartition("\n")[2]

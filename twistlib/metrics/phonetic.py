@@ -55,7 +55,7 @@ def phonetic_metrics(texts: Iterable[str]) -> np.ndarray:
 
 def batches(texts: Iterable[str]) -> Iterator[list[str]]:
     """The texts in order, in one list or more, so that memory stays bounded."""
-    batch, size = [], 0
+    batch, size = list[str](), 0
     for text in texts:
         if size > _BATCH:
             yield batch

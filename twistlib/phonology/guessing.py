@@ -16,7 +16,7 @@ from twistlib.wordlists import packaged_file
 
 _MAX_PHONEMES = 20  # the most that the model says for a word
 _MAX_LETTERS = 18  # so a longer word is guessed in pieces
-_BATCH = 256  # pieces that are guessed together; their states fit the processor's cache
+_BATCH = 512  # pieces that are guessed together
 _REMEMBERED = 200_000
 
 # The model's two alphabets: its special tokens, then the symbols in alphabetical order.
@@ -87,7 +87,7 @@ def _encode(pieces: list[str]) -> np.ndarray:
     """The encoder's state after each piece. A beginning that pieces share is read once."""
     encoder, closed = _unit("enc"), [f"{piece} " for piece in pieces]
     rows, states = {"": 0}, np.zeros((1, encoder.weights.shape[1]), np.float32)
-    final = {}
+    final: dict[str, np.ndarray] = {}
     for length in range(1, max(map(len, closed)) + 1):
         starts = dict.fromkeys(piece[:length] for piece in closed if len(piece) >= length)
         earlier = states[[rows[start[:-1]] for start in starts]]
