@@ -67,6 +67,20 @@ def test_a_finished_run_is_read_and_never_replaced(tiny, pairs, tmp_path):
     assert (out / "model.safetensors").stat().st_mtime_ns == written
 
 
+def test_a_run_notices_that_its_local_model_has_changed(tiny, pairs, tmp_path):
+    base = shutil.copytree(tiny("gpt2"), tmp_path / "base")
+    first = train(pairs, base, out := base / "out", epochs=1)
+    (base / "train.log").write_text("done")
+    pd.testing.assert_frame_equal(train(pairs, base, out, epochs=1), first)
+    shutil.copy(out / "model.safetensors", base)
+    with pytest.raises(InputError, match="has changed since"):
+        train(pairs, base, out, epochs=1)
+    settings = json.loads((out / "twistlib.json").read_text())
+    del settings["base"]  # a folder without the digests still opens
+    (out / "twistlib.json").write_text(json.dumps(settings))
+    pd.testing.assert_frame_equal(train(pairs, base, out, epochs=1), first)
+
+
 @pytest.mark.parametrize("name", ["notes.txt", "config.json", "losses.csv", "twistlib.json"])
 def test_another_folder_is_left_alone(tiny, pairs, tmp_path, name):
     (out := tmp_path / "out").mkdir()

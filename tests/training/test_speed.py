@@ -3,8 +3,9 @@ import torch
 from torch.nn.functional import dropout
 
 from twistlib.experiments.training_speed import DYNAMIC, OURS, PADDED, training_speed
+from twistlib.kernels import fuse_activations
 from twistlib.models import open_model
-from twistlib.training.speed import cpu_kernels, fuse_activations
+from twistlib.training.speed import cpu_kernels
 
 
 def test_fast_dropout_is_dropout():

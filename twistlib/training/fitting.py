@@ -14,13 +14,16 @@ import torch
 from transformers import set_seed
 
 from twistlib.errors import InputError
+from twistlib.files import write_whole
 from twistlib.models import LanguageModel, forget, open_model, quietly
-from twistlib.provenance import fingerprint
+from twistlib.provenance import fingerprint, model_folders
 from twistlib.training import folder as run_folder
 from twistlib.training.examples import encode_pairs
 from twistlib.training.pairs import Pairs, split_pairs
 from twistlib.training.settings import Settings
 from twistlib.training.trainer import TargetTrainer, arguments, processes, uses_bf16
+
+_MODEL_FILES = (".safetensors", ".bin", ".json")  # a log or a run beside them is no part of it
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +53,8 @@ def train(
     folder = Path(output).expanduser()
     rows = fingerprint("", [table.reset_index(drop=True) for table in tables])
     recipe = {"model": name, **fingerprint("", asdict(settings)), "rows": rows}
+    if files := [file for base in model_folders(name) for file in sorted(base.iterdir())]:
+        recipe[run_folder.BASE] = fingerprint("", [f for f in files if f.suffix in _MODEL_FILES])
     run_folder.check(folder, recipe)
     finished, group = run_folder.is_finished(folder), processes()
     group.wait_for_everyone()
@@ -103,7 +108,7 @@ def _fit(trainer: TargetTrainer, lm: LanguageModel, folder: Path) -> None:
         trainer.save_model(str(folder))
     if trainer.is_world_process_zero():
         lm.tokenizer.save_pretrained(folder)
-        run_folder.write_whole(folder / run_folder.CURVE, trainer.curve().to_csv(index=False))
+        write_whole(folder / run_folder.CURVE, trainer.curve().to_csv(index=False))
 
 
 @contextmanager

@@ -9,10 +9,12 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from twistlib.errors import InputError
+from twistlib.files import write_whole
 from twistlib.training.settings import SETTINGS_FILE
 
 CHECKPOINTS = "checkpoints"
 CURVE = "losses.csv"  # written last, so it marks a finished run
+BASE = "base"  # in the settings, for a local model only: the digests of its files
 
 _LOCK = ".twistlib.lock"
 _MAY_CHANGE = ("accumulate", "gradient_checkpointing")  # they save memory, and alter no update
@@ -29,11 +31,16 @@ def check(folder: Path, recipe: dict[str, Any]) -> None:
             raise InputError(f"{folder} holds other files; choose a new or empty folder")
         return
     saved = _read_json(folder / SETTINGS_FILE)
-    if not isinstance(saved, dict) or saved.keys() != recipe.keys():
+    if not isinstance(saved, dict) or saved.keys() - {BASE} != recipe.keys() - {BASE}:
         raise InputError(f"{folder} holds a {SETTINGS_FILE} of another kind; choose another folder")
-    changed = [name for name in recipe if saved[name] != recipe[name] and name not in _MAY_CHANGE]
+    shared = (name for name in recipe if name in saved and name not in _MAY_CHANGE)
+    changed = [name for name in shared if saved[name] != recipe[name]]
     if changed and (is_finished(folder) or last_checkpoint(folder)):
-        name = changed[0]
+        if (name := changed[0]) == BASE:
+            raise InputError(
+                f"the model in {recipe['model']} has changed since the run in {folder} began; "
+                "choose another folder"
+            )
         detail = "other rows" if name == "rows" else f"{name} {saved[name]}, not {recipe[name]}"
         raise InputError(f"{folder} holds a run with {detail}; choose another folder")
 
@@ -62,13 +69,6 @@ def last_checkpoint(folder: Path) -> Path | None:
     states = folder.glob(f"{CHECKPOINTS}/checkpoint-*/trainer_state.json")
     whole = {state["global_step"]: path.parent for path in states if (state := _read_json(path))}
     return whole[max(whole)] if whole else None
-
-
-def write_whole(path: Path, text: str) -> None:
-    """Write a file whole or not at all."""
-    partial = path.with_name(".twistlib.tmp")
-    partial.write_text(text, "utf-8", newline="")
-    partial.replace(path)
 
 
 def _read_json(path: Path) -> Any:

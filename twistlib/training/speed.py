@@ -8,7 +8,6 @@ import numpy as np
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.overrides import TorchFunctionMode
-from transformers.activations import NewGELUActivation
 
 
 def computes_in_bf16() -> bool:
@@ -16,13 +15,6 @@ def computes_in_bf16() -> bool:
     if torch.cuda.is_available():
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.cpu._is_avx512_bf16_supported()
-
-
-def fuse_activations(model: torch.nn.Module) -> None:
-    """GPT-2 and Flan-T5 spell out GELU's formula in eight operations. PyTorch has it as one."""
-    for name, module in list(model.named_modules()):
-        if isinstance(module, NewGELUActivation):
-            model.set_submodule(name, torch.nn.GELU(approximate="tanh"))
 
 
 @contextmanager

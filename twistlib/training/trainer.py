@@ -15,11 +15,12 @@ from accelerate import PartialState
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from twistlib.errors import InputError
+from twistlib.kernels import fuse_activations
 from twistlib.models import LanguageModel
 from twistlib.progress import progress
 from twistlib.training.examples import Example, SimilarLengths, collate, token_losses
 from twistlib.training.settings import Settings
-from twistlib.training.speed import computes_in_bf16, cpu_kernels, fuse_activations
+from twistlib.training.speed import computes_in_bf16, cpu_kernels
 
 log = logging.getLogger(__name__)
 
