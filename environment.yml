@@ -7,6 +7,7 @@ dependencies:
 
   # Models. Plain `pytorch` lets the solver take a CUDA build where there is a GPU.
   - pytorch=2.13.0
+  - safetensors=0.8.0
   - transformers=5.17.0
   - tokenizers=0.23.3
   - huggingface_hub=1.32.0
@@ -61,6 +62,7 @@ dependencies:
   - hypothesis=6.170
   - ruff=0.16.9
   - mypy=1.20.0
+  - actionlint=1.7.12
   - hatchling=1.32
   - editables=0.6
   - python-build=1.6
@@ -89,3 +91,5 @@ dependencies:
       # For `transformers serve`, which the tests start as an endpoint
       - fastapi==0.170.9
       - uvicorn==0.58.0
+      # For the test of the built book in a browser
+      - playwright==1.66.1

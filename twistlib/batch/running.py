@@ -25,13 +25,14 @@ from twistlib.batch.grids import Grid
 from twistlib.batch.keys import hide_keys, keys_pattern
 from twistlib.batch.planning import Notebooks, Run, plan
 from twistlib.errors import InputError, check_at_least
+from twistlib.files import write_whole
 from twistlib.tables import write_table
 from twistlib.tidy import shown_cells
 
 # Each run as it ends, with a function that gives its notebook.
 Outcomes = Generator[tuple[Run, Callable[[], Executed]], None, None]
 
-_SHARED_SETTINGS = ("TWISTLIB_DATA", "TWISTLIB_CACHE", "TWISTLIB_RESULTS", "TWISTLIB_RECORDS")
+_SHARED_SETTINGS = [f"TWISTLIB_{name}" for name in ("DATA", "CACHE", "RESULTS", "RECORDS", "ANEW")]
 
 log = logging.getLogger(__name__)
 
@@ -86,7 +87,7 @@ def run(
                     log.info("[%d/%d] done in %.0f s: %s", number, len(todo), seconds, each)
     table = gather(runs, cells)
     write_table(table, text := StringIO(), "csv")
-    _write(folder / "results.csv", text.getvalue())
+    write_whole(folder / "results.csv", text.getvalue())
     log.info("%d rows of %d runs are in %s", len(table), len(cells), folder / "results.csv")
     if failures:
         error = RunsFailed(_summary(runs, failures))
@@ -158,16 +159,9 @@ def _saved(result: Callable[[], Executed], path: Path) -> tuple[Executed, str]:
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         executed, cause = {}, hide_keys(cause, keys_pattern())
     else:
-        _write(path, json.dumps(executed, indent=1))
+        write_whole(path, json.dumps(executed, indent=1))
         cause = executed["metadata"]["twistlib"]["error"]
     return executed, " ".join(cause.split())[:300]
-
-
-def _write(path: Path, text: str) -> None:
-    """Write a file whole or not at all."""
-    draft = path.with_suffix(f".{os.getpid()}.tmp")
-    draft.write_text(text, "utf-8", "backslashreplace")
-    draft.replace(path)
 
 
 def _summary(runs: Sequence[Run], failures: dict[str, str]) -> str:
