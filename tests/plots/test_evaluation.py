@@ -2,8 +2,9 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 
+from twistlib.experiments.claims.comparisons import by_size
 from twistlib.plots import evaluation_tables
-from twistlib.plots.evaluation import by_size, plot_systems
+from twistlib.plots.evaluation import plot_systems
 from twistlib.plots.evaluation_tables import listing, show_measures, show_outputs, verdicts
 from twistlib.wordlists import offensive_words
 

@@ -1,6 +1,5 @@
 """The figures of the chapters that evaluate systems."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from math import ceil
 
@@ -11,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
+from twistlib.experiments.claims.comparisons import by_size
 from twistlib.plots.style import BLUE, GREEN, GREY, ORANGE
 
 # Each measure's name in a figure or table. The arrow points to the better end, if there is one.
@@ -111,13 +111,6 @@ def _title_and_scale(axes: Axes, measure: str, along: str) -> None:
         axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
     if measure in _SHARES:
         axes.set(**{f"{along}lim": (-0.05, 1.05)})
-
-
-def by_size(labels: Iterable[str]) -> pd.DataFrame:
-    """The `name` and training `size` of each label of a fine-tuned system, such as "BART 2k"."""
-    found = filter(None, (re.fullmatch(r"(.+) (\d+)(k?)", label) for label in labels))
-    rows = {at[0]: (at[1], int(at[2]) * (1000 if at[3] else 1)) for at in found}
-    return pd.DataFrame(rows.values(), list(rows), ["name", "size"])
 
 
 def plot_sizes(
