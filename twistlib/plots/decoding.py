@@ -48,17 +48,6 @@ def _printable(token: str, refusal: str) -> str:
     return "•••" if refusal == "offensive" else token.replace("\n", "↵").strip() or "␣"
 
 
-def plot_costs(seconds: pd.Series, ours: str) -> None:
-    """Bars of the time that each contender takes for a twister."""
-    _, axes = plt.subplots(figsize=(7.5, 0.9 + 0.45 * len(seconds)))
-    colours = [BLUE if name == ours else GREY for name in seconds.index]
-    bars = axes.barh(seconds.index, 1000 * seconds, color=colours)
-    axes.bar_label(bars, fmt="{:,.0f} ms", padding=4)
-    axes.set(xlabel="milliseconds a twister")
-    axes.margins(x=0.15)
-    axes.invert_yaxis()
-
-
 def plot_beside_the_paper(scores: pd.DataFrame, paper: pd.Series, names: dict[str, str]) -> None:
     """A histogram for each metric, with our mean and the paper's."""
     figure, grid = plt.subplots(2, len(names) // 2, figsize=(7.5, 3.9))

@@ -74,7 +74,17 @@ def _number(value: float) -> str:
 def show_tests(tests: pd.DataFrame, caption: str = "Paired tests") -> None:
     """A table from `compare`."""
     table = tests.assign(measure=tests.measure.map(name)).rename(columns={"p_holm": "p (Holm)"})
-    show(table, caption, digits=4, index=False)
+    table = table.set_index(["first", "second"]).rename_axis([None, None]).drop(columns="p")
+    show(table, caption, digits=3)
+
+
+def show_verdicts(tests: pd.DataFrame) -> None:
+    """The verdicts from `compare`, a row for each pair of systems and a column for each measure."""
+    pairs = tests["first"] + " against " + tests["second"]
+    signs = tests.verdict.map({"higher": "▲ higher", "lower": "▼ lower", "unclear": "unclear"})
+    table = signs.groupby([pairs, tests.measure.map(NAMES)], sort=False).first().unstack(sort=False)
+    caption = "Paired tests: where the first system stands against the second"
+    show(table.rename_axis(index=None, columns=None), caption)
 
 
 def show_settings(

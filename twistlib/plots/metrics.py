@@ -130,17 +130,6 @@ def percentile_grid(shares: pd.DataFrame) -> Figure:
     return figure
 
 
-def speeds(timings: pd.DataFrame) -> Figure:
-    """Words a second for each `job`; the first is the baseline."""
-    figure, axes = plt.subplots(figsize=(7.5, 1.7))
-    colours = [GREY, *[BLUE] * (len(timings) - 1)]
-    bars = axes.barh(timings.job, timings.words / timings.seconds, height=0.6, color=colours)
-    axes.bar_label(bars, fmt="{:,.0f}", padding=3)
-    axes.set(xlabel="words a second, on one core", xmargin=0.12)
-    axes.invert_yaxis()
-    return figure
-
-
 def show_twist(text: str) -> Figure:
     """A text with arcs between the words that earned its `twist`, and the sounds that did."""
     earned = explain_twist(text)

@@ -1,6 +1,8 @@
 """Pictures of the distances between consonants."""
 
 from collections import Counter
+from collections.abc import Iterable
+from io import StringIO
 from itertools import combinations
 
 import matplotlib.pyplot as plt
@@ -11,6 +13,7 @@ from matplotlib.patches import Rectangle
 
 from twistlib.phonology import CONSONANTS, INITIAL_CONSONANTS, IPA, distance, lexicon, nearest
 from twistlib.plots.style import BLUE, GREY, RED
+from twistlib.wordlists import packaged_text
 
 _PLACES = "lips|lip on\nteeth|teeth|gum\nridge|behind\nthe ridge|palate|soft\npalate|throat"
 # A cell for each place in the mouth; in a cell, the voiceless sound comes first.
@@ -21,6 +24,8 @@ _CHART = {
     "fricative": "|F V|TH DH|S Z|SH ZH|||HH",
     "approximant": "W|||L|R|Y||",
 }
+_FEATURES = {"cons": "consonantal", "son": "sonorant", "voi": "voiced"}
+_FEATURES |= {"nas": "nasal", "cont": "continuant", "cor": "coronal"}
 _CLOSE = 1.5  # the longest distance that the map draws
 _BENDS = {"HH": 0.03, "L": 0.3}  # so that these two arrows pass between the other sounds
 
@@ -84,13 +89,22 @@ def _spots() -> dict[str, tuple[float, float]]:
     }
 
 
+def feature_chart(sounds: Iterable[str]) -> pd.DataFrame:
+    """Whether each sound has each of six features, by panphon's table."""
+    table = pd.read_csv(StringIO(packaged_text("panphon", "panphon/data/ipa_all.csv")), index_col=0)
+    chart = table.loc[[IPA[sound] for sound in sounds], list(_FEATURES)].replace("-", "−")
+    return chart.rename(index="/{}/".format, columns=_FEATURES).rename_axis(None)
+
+
 def words_by_sound() -> Figure:
     """How many words of the lexicon begin with each consonant."""
     counts = pd.Series(Counter(lexicon().values())).reindex(CONSONANTS, fill_value=0)
     counts = counts.sort_values(ascending=False)
     colours = [BLUE if sound in INITIAL_CONSONANTS else GREY for sound in counts.index]
     figure, axes = plt.subplots(figsize=(7.5, 2.6))
-    axes.bar_label(axes.bar([IPA[sound] for sound in counts.index], counts, color=colours), size=7)
+    axes.bar_label(
+        axes.bar([IPA[sound] for sound in counts.index], counts, color=colours), size=6.5
+    )
     axes.set(ylabel="words", xmargin=0.01)
     axes.tick_params(axis="x", length=0, labelsize=11)
     return figure

@@ -11,6 +11,7 @@ from IPython.display import HTML
 from twistlib.phonology import INITIAL_CONSONANTS, IPA, initial_sound, parse_sounds
 from twistlib.plots.style import BLUE, ORANGE
 from twistlib.text import WORD, content_words, normalise
+from twistlib.tidy import with_data
 
 # Translucent, so that they suit light and dark pages; the line tells them apart without colour.
 _MARKS = [
@@ -39,7 +40,7 @@ def show_twisters(table: pd.DataFrame, text: str | Sequence[str] = "text") -> HT
     """A table for display, with the `text` columns highlighted by each row's `sounds`, if any."""
     columns = [text] if isinstance(text, str) else text
     pairs = list(table["sounds"].fillna("")) if "sounds" in table else [""] * len(table)
-    shown = table.round(2).fillna("–").map(lambda value: escape(str(value)))
+    shown = table.map(_cell)
     for column in columns:
         shown[column] = list(map(highlight, table[column], pairs))
     if "sounds" in table:
@@ -47,4 +48,10 @@ def show_twisters(table: pd.DataFrame, text: str | Sequence[str] = "text") -> HT
     style = shown.style.hide().format_index(escape="html", axis="columns")
     style = style.set_table_styles([{"selector": "th, td", "props": "text-align: left"}])
     style = style.set_table_attributes('class="dataframe tex2jax_ignore mathjax_ignore"')
-    return HTML(style.to_html())
+    return with_data(style.to_html(), table, "twisters")
+
+
+def _cell(value: object) -> str:
+    if pd.isna(value):
+        return "–"
+    return f"{value:.2f}" if isinstance(value, float) else escape(str(value))
