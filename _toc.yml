@@ -1,19 +1,23 @@
 format: jb-book
 root: book/introduction
 parts:
-  - caption: Sounds and measures
+  - caption: At a glance
+    chapters:
+      - file: notebooks/scorecard
+      - file: book/map
+  - caption: "Twisters: sounds"
     chapters:
       - file: notebooks/phonology
       - file: notebooks/metrics
       - file: notebooks/twist_score
-  - caption: Constrain
+  - caption: "Twisters: constrain"
     chapters:
       - file: notebooks/pacd
       - file: notebooks/pacd_results
       - file: notebooks/generator
       - file: notebooks/rewrite
       - file: notebooks/playground
-  - caption: Train
+  - caption: "Twisters: train"
     chapters:
       - file: notebooks/twisterlister
       - file: notebooks/lister_build
@@ -31,6 +35,9 @@ parts:
       - file: notebooks/uctg_similarity
       - file: notebooks/uctg_null_control
       - file: notebooks/uctg_own_file
+  - caption: Keeping it uniform
+    chapters:
+      - file: notebooks/twisters_uctg
   - caption: User guide
     chapters:
       - file: book/guide/install
@@ -39,13 +46,17 @@ parts:
       - file: book/guide/score
       - file: book/guide/features
       - file: book/guide/uctg
+      - file: book/guide/extend
       - file: book/guide/lister
       - file: book/guide/training
       - file: book/guide/evaluation
       - file: book/guide/notebooks
+      - file: book/guide/batch
       - file: book/guide/results
+      - file: book/guide/publishing
   - caption: Reference
     chapters:
       - file: book/api
       - file: book/data
+      - file: book/provenance
       - file: book/bibliography
