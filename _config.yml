@@ -4,6 +4,11 @@ copyright: "2027"
 only_build_toc_files: true
 exclude_patterns: [".*", _build, data, dist, tests, twistlib, "**.ipynb_checkpoints"]
 
+# Give the repository's address here, and the pages get buttons for Binder and for the repository.
+repository:
+  url: ""
+  branch: main
+
 execute:
   execute_notebooks: force
   timeout: -1 # a changed parameter is computed, however long that takes
@@ -12,28 +17,38 @@ execute:
 bibtex_bibfiles: [book/references.bib]
 
 parse:
-  myst_enable_extensions: [colon_fence, deflist, dollarmath, substitution]
-
-launch_buttons:
-  binderhub_url: ""
-  colab_url: ""
+  myst_enable_extensions: [colon_fence, deflist] # no maths: MathJax needs a CDN
 
 sphinx:
-  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon]
+  local_extensions: { publishing: book/_ext }
+  recursive_update: true # or the theme options below would replace the repository's
   config:
+    extensions: # Jupyter Book's own list has sphinx_thebe, which throws an error on every page
+      - jupyter_book
+      - myst_nb
+      - publishing
+      - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
+      - sphinx_book_theme
+      - sphinx_comments
+      - sphinx_copybutton
+      - sphinx_external_toc
+      - sphinxcontrib.bibtex
     bibtex_reference_style: author_year
     bibtex_default_style: plain
     myst_heading_anchors: 3
     nb_execution_show_tb: true
+    nb_ipywidgets_js: {} # no page shows a widget, so none needs their scripts from a CDN
+    nb_render_markdown_format: myst # so that links in computed prose lead to pages
     nb_merge_streams: true
-    nb_code_prompt_show: "Show {type}"
-    nb_code_prompt_hide: "Hide {type}"
     autodoc_member_order: bysource
     autodoc_preserve_defaults: true
     autodoc_typehints: none
     default_role: literal # docstrings mark code with single backticks
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    html_context: { default_mode: auto } # unset, it is an error in the console
+    html_favicon: book/_static/favicon.svg
     html_theme_options:
       home_page_in_toc: true
       use_download_button: true

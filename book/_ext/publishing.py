@@ -1,0 +1,43 @@
+"""A Sphinx extension: buttons that follow the repository's address, and notebooks to download."""
+
+from pathlib import Path
+
+import nbformat
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+from twistlib.plots.captions import caption_of
+
+FOLDED = {"hide-input", "remove-input"}
+
+
+def add_buttons(app: Sphinx, config: Config) -> None:
+    """Link to the repository and to Binder, if `repository.url` is set in _config.yml."""
+    options = config.html_theme_options
+    if options["repository_url"]:
+        options["use_repository_button"] = options["use_issues_button"] = True
+        options["launch_buttons"] = {
+            "binderhub_url": "https://mybinder.org",
+            "notebook_interface": "jupyterlab",
+        }
+
+
+def write_downloads(app: Sphinx, error: Exception | None) -> None:
+    """Offer each notebook as its page reads: executed, with captions, and with the code folded."""
+    for download in Path(app.outdir, "_sources").rglob("*.ipynb"):
+        name = download.relative_to(Path(app.outdir, "_sources"))
+        notebook = nbformat.read(Path(app.env.mystnb_config.output_folder, name), 4)
+        for cell in notebook.cells:
+            if FOLDED & set(cell.metadata.get("tags", [])):
+                cell.metadata["jupyter"] = {"source_hidden": True}
+            if (caption := caption_of(cell.metadata)) and cell.outputs:
+                cell.outputs.append(
+                    nbformat.v4.new_output("display_data", {"text/markdown": caption})
+                )
+        nbformat.write(notebook, download)
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("config-inited", add_buttons)
+    app.connect("build-finished", write_downloads)
+    return {"parallel_read_safe": True}
