@@ -124,3 +124,15 @@ def test_a_refusal_says_where_its_batch_starts():
 
     with pytest.raises(InputError, match="batch that starts at topic 3, topic 2 is too long"):
         list(in_batches(Namespace(run=work, noun="topic"), TEXTS, work, 2))
+
+
+def test_two_models_never_share_one_run(tmp_path):
+    def retrain(batch):
+        (tmp_path / "model" / batch[0]).touch()
+        return pd.DataFrame({"text": batch})
+
+    (tmp_path / "model").mkdir()
+    args = Namespace(run=retrain, model=str(tmp_path / "model"))
+    with pytest.raises(InputError, match="model changed while it was in use"):
+        list(in_batches(args, TEXTS, retrain, 2))
+    assert not saved("*/*.parquet")

@@ -134,6 +134,8 @@ def _find_or_compute(stored: Any, bound: inspect.BoundArguments) -> pd.DataFrame
             source = "stored" if _is_current(path) else "computed"
             if source == "computed":
                 _compute_into(path, recipe, stored.__wrapped__, bound)
+    if source != "recorded":  # the run that stored it may have been killed before this point
+        shutil.rmtree(path.with_suffix(".parts"), ignore_errors=True)
     table, provenance = read(path)
     if _key({field: provenance.get(field) for field in recipe}) != key:
         raise InputError(f"{path} holds another result than its name says; delete it")
@@ -183,7 +185,6 @@ def _compute_into(
     seconds = round(time.perf_counter() - start, 2)
     revisions = model_revisions(recipe["parameters"])
     write(path, table, recipe | machine() | {"seconds": seconds, "revisions": revisions})
-    shutil.rmtree(parts, ignore_errors=True)
 
 
 def in_parts(items: Items, work: Callable[[Items], pd.DataFrame], size: int) -> pd.DataFrame:

@@ -112,6 +112,7 @@ def in_batches(
     import pandas as pd
 
     from twistlib.progress import progress
+    from twistlib.provenance import stamp
     from twistlib.resuming import resumed
 
     def batches(left: Iterator[str]) -> Iterator[tuple[int, pd.DataFrame]]:
@@ -119,15 +120,19 @@ def in_batches(
         for start in progress(range(len(texts) - len(rest), len(texts), size), "batches"):
             batch = texts[start : start + size]
             try:
-                yield len(batch), work(batch)
+                table = work(batch)
             except InputError as error:
                 where = f"in the batch that starts at {args.noun} {start + 1}, " * bool(start)
                 raise InputError(f"{where}{error}") from error
+            if stamp(model) != at_first:
+                raise InputError(f"{model} changed while it was in use; run this again")
+            yield len(batch), table
 
     check_at_least(1, batch_size=size)
     if len(texts) <= size:
         yield work(texts)
         return
+    at_first = stamp(model := getattr(args, "model", None) or "")
     with resumed(texts, batches, _decisive(args)) as parts:
         yield pd.concat(parts, ignore_index=True)
 

@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--method", choices=("beam", "pacd", "free"), help="how to decode (default: beam)")
     add("-n", "--n", type=int, help="twisters for each topic (default: 1)")
     add("--seed", type=int, help="default: 0")
+    add("--max-tokens", type=int, metavar="N", help="with free: the most to write (default: 100)")
     add("--no-repeat", type=int, metavar="N", help="with free: no run of N tokens comes twice")
 
     add = parser.add_argument_group("with --method beam").add_argument
