@@ -39,7 +39,8 @@ def frequencies() -> dict[str, float]:
 
 
 @cache
-def _commonest_tags() -> dict[str, str]:
+def commonest_tags() -> dict[str, str]:
+    """Each word's commonest Penn Treebank tag."""
     lines = packaged_text("textblob", "textblob/en/en-lexicon.txt").splitlines()
     return dict(line.split()[:2] for line in lines if not line.startswith(";"))
 
@@ -61,7 +62,7 @@ def word_classes() -> dict[str, Entry]:
 
 def _readings(lemma: str, kind: str, forms: list[list[str]]) -> Iterator[tuple[str, str]]:
     """The usual readings among one lemma's forms; each form is a list of spellings."""
-    tag, frequency = _commonest_tags().get, frequencies().get
+    tag, frequency = commonest_tags().get, frequencies().get
     if kind == "noun":
         plural = forms[0][0]
         # "bear" and "sail" are listed as verbs, but unlike "take" they are good nouns too.

@@ -44,7 +44,7 @@ def select(families: Names = None, names: Names = None) -> list[str]:
     table = _catalogue()
     if families is None and names is None:
         return list(table.index)
-    families, names = _as_list(families, "families"), _as_list(names, "names")
+    families, names = as_names(families, "families"), as_names(names, "names")
     for family in families:
         check_choice("family", family, FAMILIES)
     for name in names:
@@ -54,7 +54,8 @@ def select(families: Names = None, names: Names = None) -> list[str]:
     return list(dict.fromkeys([*table.index[table.family.isin(families)], *names]))
 
 
-def _as_list(given: Names, argument: str) -> list[str]:
+def as_names(given: Names, argument: str) -> list[str]:
+    """One name or several, as a list."""
     if given is None:
         return []
     listed = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

@@ -1,13 +1,14 @@
 """Choosing, among drafts of a continuation, the one nearest to a target complexity."""
 
+import re
 from collections.abc import Sequence
 from math import isfinite
 from numbers import Real
 
 import numpy as np
 
-from twistlib.complexity import features
-from twistlib.complexity.families import Names, select
+from twistlib.complexity.extraction import features
+from twistlib.complexity.families import Names, as_names, select
 from twistlib.errors import InputError
 from twistlib.metrics.readability import flesch_reading_ease
 from twistlib.text import sentences, words
@@ -15,28 +16,31 @@ from twistlib.wordlists import offensive_words
 
 EASE, GRADE = "flesch_reading_ease", "flesch_kincaid_grade"
 LENGTHS = ("words_per_sentence", "syllables_per_word")
-CLASSES = ("nouns", "verbs", "adjectives", "adverbs", "subordinators", "coordinators")
-STEERED = (EASE, *LENGTHS, *(f"{name}_per_word" for name in CLASSES))
-GRADES = (0, 20)
+_COUNTED = (
+    *("nouns", "verbs", "adjectives", "adverbs", "subordinators", "coordinators"),
+    *("noun_phrases", "verb_phrases", "prepositional_phrases", "subordinate_clauses"),
+)
+STEERED = (EASE, *LENGTHS, *(f"{name}_per_word" for name in _COUNTED))
 
 # Each weight is in units of the pull of one feature.
-WEIGHTS = {EASE: 3.0, GRADE: 3.0}
-FLUENCY = 0.3  # for a nat of surprise
-REPEAT = 3.0  # for a run of words that the prompt or the draft already has
-OFFENCE = 50.0  # for an offensive word that the prompt does not have
+WEIGHTS = {EASE: 3.0, GRADE: 3.0, "words_per_sentence": 3.0, "nouns_per_word": 1.5}
+FLUENCY = 0.4  # for a nat of surprise
+REPEAT = 8.0  # for a run of words that the prompt or the draft already has
+FAULT = 200.0  # for a hidden stop, or an offensive word that the prompt does not have
+BEND = 3.0  # standard deviations, up to which a distance is squared
 RUN = 3  # words
+NUDGE, MOST_NUDGE = 0.5, 2.0  # logits: for each word or syllable that is owed, and at most
+GRADE_A_SYLLABLE = 11.8  # for one more in every word
 WINDOW = 200  # words that are measured, so that time grows in step with length
 
+_HIDDEN_STOP = re.compile(r"[a-z]{2}[.!?]+[\"”]?[A-Z]")  # "left.Then" would count as one sentence
 
-def steered(names: Names, grade: float | None) -> list[str]:
+
+def steered(names: Names, grade: float | str | None) -> list[str]:
     """The features to steer: those named, or else the usual ones; and the grade, if it is set."""
-    if grade is not None and not (
-        isinstance(grade, Real) and not isinstance(grade, bool) and GRADES[0] <= grade <= GRADES[1]
-    ):
-        raise InputError(f"grade must be a number from {GRADES[0]} to {GRADES[1]}, not {grade!r}")
     if names is None:
         names = STEERED if grade is None else ()
-    names = [names] if isinstance(names, str) else list(names)
+    names = as_names(names, "features")
     select(names=[name for name in names if name != EASE])
     if not (names := [*names, *([] if grade is None else [GRADE])]):
         raise InputError("no feature was chosen")
@@ -59,31 +63,43 @@ def measure(texts: Sequence[str], names: Sequence[str]) -> np.ndarray:
 class Target:
     """The complexity of a prompt, or a reading grade in place of the prompt's."""
 
-    def __init__(self, prompt: str, names: Sequence[str], grade: float | None) -> None:
+    def __init__(self, prompt: str, names: Sequence[str], grade: float | str | None) -> None:
         self.names, self.words = names, words(prompt.lower())
+        self.one_line = "\n" not in prompt.strip()
         self.values = measure([prompt], names)[0]
-        if grade is not None:
+        if isinstance(grade, Real):
             self.values[names.index(GRADE)] = grade
         self.weights = np.array([WEIGHTS.get(name, 1.0) for name in names])
+        self.nudges = np.zeros(len(names))  # for each name, in logits for a word with its trait
 
     def best(self, drafts: Sequence[str], surprises: Sequence[float]) -> int:
-        """The place of the draft to go on with. They differ only in their last few words."""
-        misses = distances(measure(_recent(drafts), self.names), self.values) @ self.weights
-        flaws = [self._flaws(words(draft.lower())) for draft in drafts]
-        return int(np.argmin(misses + flaws + FLUENCY * np.array(surprises)))
+        """The place of the draft to go on with. They differ only in their last few words.
 
-    def _flaws(self, written: list[str]) -> float:
+        What that draft still owes to the target becomes the `nudges` for the next words.
+        """
+        values = measure(recent := _recent(drafts), self.names)
+        misses = distances(values, self.values) @ self.weights
+        flaws = [self._flaws(draft) for draft in drafts]
+        place = int(np.argmin(misses + flaws + FLUENCY * np.array(surprises)))
+        units = [GRADE_A_SYLLABLE if name == GRADE else 1 for name in self.names]
+        owed = np.nan_to_num(self.values - values[place]) / units * len(words(recent[place]))
+        self.nudges = (NUDGE * owed).clip(-MOST_NUDGE, MOST_NUDGE)
+        return place
+
+    def _flaws(self, draft: str) -> float:
         """Copying the prompt would match it perfectly, and a loop is the likeliest text of all."""
+        written = words(draft.lower())
         whole = self.words + written
         runs = list(zip(*(whole[start:] for start in range(RUN)), strict=False))
         offensive = offensive_words().intersection(written).difference(self.words)
-        return REPEAT * (len(runs) - len(set(runs))) + OFFENCE * len(offensive)
+        faults = len(offensive) + len(_HIDDEN_STOP.findall(draft))
+        return REPEAT * (len(runs) - len(set(runs))) + FAULT * faults
 
 
 def distances(values: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """How far each draft is from each target, in standard deviations among the drafts.
 
-    So any feature can be steered, whatever its unit. The distance grows only linearly, so that a
+    So any feature can be steered, whatever its unit. Far off, it grows only linearly, so that a
     target out of reach cannot crowd out the others. An undefined value is the worst of its column.
     """
     result = np.zeros(values.shape)
@@ -92,7 +108,7 @@ def distances(values: np.ndarray, targets: np.ndarray) -> np.ndarray:
         if isfinite(target) and defined.any():
             known = values[defined, column]
             if (spread := known.std()) > 1e-9 * abs(known).max():
-                result[defined, column] = np.hypot(1, (known - target) / spread)
+                result[defined, column] = BEND * np.hypot(BEND, (known - target) / spread)
             result[~defined, column] = result[:, column].max() + 1
     return result
 

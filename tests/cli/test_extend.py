@@ -1,0 +1,16 @@
+import json
+
+from twistlib import extend
+from twistlib.cli import main
+
+MODEL = "distilbert/distilgpt2"
+
+
+def test_the_command_gives_what_the_function_does(tmp_path, capsys):
+    prompts = ["It rained all day.", "Nobody anticipated the consequences.", "We left."]
+    (file := tmp_path / "prompts.csv").write_text("\n".join(["Prompt", *prompts]))
+    options = ["--words", "6", "--features", "ari", "--candidates", "2", "--batch-size", "2"]
+    assert main(["extend", "--input", str(file), "--model", MODEL, *options, "--format=jsonl"]) == 0
+    rows = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    expected = extend(prompts, model=MODEL, words=6, features="ari", candidates=2)
+    assert rows == expected.to_dict("records")

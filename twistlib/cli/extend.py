@@ -1,0 +1,36 @@
+"""Continue each prompt at its own level of complexity."""
+
+import argparse
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from twistlib.cli.common import add_model, add_texts, decoding_options, get_texts, in_batches
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_texts(parser, "prompt")
+    add_model(parser, "GPT-2")
+    add = parser.add_argument
+    add("--method", choices=("uniform", "nucleus"), help="how to decode (default: uniform)")
+    add("--words", type=int, metavar="N", help="words to write (default: 150)")
+    add("--max-words", type=int, metavar="N", help="finish the last sentence, within N words")
+    add("--top-p", type=float, metavar="P", help="the size of the nucleus (default: 0.9)")
+    add("--seed", type=int, help="default: 0")
+
+    add = parser.add_argument_group("with --method uniform").add_argument
+    add("--features", nargs="+", metavar="NAME", help="the features to keep as the prompt has them")
+    add("--grade", type=float, help="a Flesch-Kincaid grade to aim at, in place of the prompt's")
+    add("--candidates", type=int, metavar="N", help="drafts to choose among (default: 6)")
+
+
+def run(args: argparse.Namespace) -> Iterator["pd.DataFrame"]:
+    prompts = get_texts(args)
+    from twistlib.decoding.extending import extend, short_prompts
+
+    short_prompts(prompts)
+    options = decoding_options(args)
+    size = options.get("batch_size", 64)
+    return in_batches(args, prompts, lambda batch: extend(batch, **options), size)
