@@ -1,9 +1,9 @@
-"""Loading language models and sentence encoders, and the two measurements made with them."""
+"""Loading language models and sentence encoders."""
 
 import logging
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from os import PathLike
@@ -11,7 +11,6 @@ from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 import transformers
 from safetensors import SafetensorError
@@ -24,13 +23,9 @@ from transformers import (
 )
 
 from twistlib.errors import InputError
-from twistlib.kernels import fast_products
-from twistlib.progress import progress
 from twistlib.provenance import stamp
 from twistlib.training.folder import CHECKPOINTS, is_finished
 from twistlib.training.settings import SETTINGS_FILE
-
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 # Flan-T5 unties its head, a checkpoint holds a tied weight once, and two may be saved in a second.
 _NO_FAULTS = re.compile(
@@ -166,96 +161,14 @@ def _load(name: str, trust_remote_code: bool, _stamp: object) -> LanguageModel:
     return LanguageModel(model.to(device), tokenizer)
 
 
+def load_encoder(name: str) -> LanguageModel:
+    """A sentence encoder with its tokenizer, shared and placed as by `load`."""
+    return _encoder(name, stamp(name))
+
+
 @lru_cache(maxsize=2)
 def _encoder(name: str, _stamp: object) -> LanguageModel:
     device, dtype = _placement()
     with loading(name):
         model = AutoModel.from_pretrained(name, dtype=dtype, trust_remote_code=False)
     return LanguageModel(model.to(device), _tokenizer(name, False))
-
-
-@contextmanager
-def inference(model: Any) -> Iterator[None]:
-    """Run a model without dropout or gradients, and leave it as it was found."""
-    was_training = model.training
-    model.eval()
-    try:
-        with torch.inference_mode(), fast_products(model.device):
-            yield
-    finally:
-        model.train(was_training)
-
-
-def context_length(model: Any) -> int:
-    """How many tokens the model can attend to."""
-    return getattr(model.config, "max_position_embeddings", None) or 10**9
-
-
-def by_length(lengths: Sequence[int], max_tokens: int) -> list[list[int]]:
-    """The places of rows in batches of similar length, each within `max_tokens` when padded."""
-    batches: list[list[int]] = []
-    for place in sorted(range(len(lengths)), key=lambda place: -lengths[place]):
-        if not batches or (len(batches[-1]) + 1) * lengths[batches[-1][0]] > max_tokens:
-            batches.append([])
-        batches[-1].append(place)
-    return batches
-
-
-def padded(rows: Sequence[list[int]], side: str = "right") -> tuple[torch.Tensor, torch.Tensor]:
-    """Rows of token ids as one tensor, and the mask of what is not padding."""
-    ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], True, -1, side)
-    return ids.clamp(min=0), (ids >= 0).long()
-
-
-def _padded_batches(
-    rows: list[list[int]], max_tokens: int, device: torch.device, label: str
-) -> Iterator[tuple[list[int], torch.Tensor, torch.Tensor]]:
-    """Rows of similar length together, padded on the right: their places, ids and mask."""
-    for places in progress(by_length([len(row) for row in rows], max_tokens), label):
-        ids, mask = padded([rows[place] for place in places])
-        yield places, ids.to(device), mask.to(device)
-
-
-def embed(texts: Sequence[str], model: str = ENCODER) -> np.ndarray:
-    """Unit-length sentence embeddings: the mean of a sentence-transformers model's last layer.
-
-    A text too long for the encoder is read in pieces, and the mean is over all of its tokens.
-    """
-    encoder, tokenizer = _encoder(model, stamp(model))
-    sums = torch.zeros(len(texts), encoder.config.hidden_size)
-    if not len(texts):
-        return sums.numpy()
-    room = min(tokenizer.model_max_length, context_length(encoder))
-    pieces = tokenizer(
-        list(texts), truncation=True, max_length=room, return_overflowing_tokens=True
-    )
-    owners = torch.tensor(pieces.overflow_to_sample_mapping)
-    with inference(encoder):
-        for places, ids, mask in _padded_batches(
-            pieces.input_ids, 2048, encoder.device, "embedding"
-        ):
-            states = encoder(input_ids=ids, attention_mask=mask).last_hidden_state.float()
-            sums.index_add_(0, owners[places], (states * mask[..., None]).sum(1).cpu())
-    return torch.nn.functional.normalize(sums).numpy()
-
-
-def perplexity(texts: Sequence[str], model: ModelSource) -> np.ndarray:
-    """Each text's perplexity after an end-of-text token; NaN for an empty text."""
-    network, tokenizer = load(model)
-    if network.config.is_encoder_decoder:
-        raise InputError(f"{network.name_or_path} is an encoder-decoder; use a causal model")
-    start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
-    rows = [
-        [start, *tokenizer.encode(text, add_special_tokens=False, verbose=False)] for text in texts
-    ]
-    for number, row in enumerate(rows, 1):
-        if len(row) > context_length(network):
-            raise InputError(f"text {number} has {len(row)} tokens, more than the model can read")
-    values = np.empty(len(rows))
-    with inference(network):
-        for places, ids, mask in _padded_batches(rows, 1024, network.device, "perplexity"):
-            logits = network(input_ids=ids, attention_mask=mask, use_cache=False).logits.float()
-            chosen = logits[:, :-1].log_softmax(-1).gather(-1, ids[:, 1:, None])[..., 0]
-            loss = -(chosen * mask[:, 1:]).sum(1) / mask[:, 1:].sum(1)
-            values[places] = loss.exp().cpu().numpy()
-    return values

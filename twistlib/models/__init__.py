@@ -1,0 +1,31 @@
+"""Language models and sentence encoders: loading them, running them, and measuring with them."""
+
+from twistlib.models.measures import ENCODER, embed, perplexity
+from twistlib.models.opening import (
+    LanguageModel,
+    ModelSource,
+    forget,
+    load,
+    loading,
+    open_model,
+    quietly,
+)
+from twistlib.models.running import by_length, check_causal, context_length, inference, padded
+
+__all__ = [
+    "ENCODER",
+    "LanguageModel",
+    "ModelSource",
+    "by_length",
+    "check_causal",
+    "context_length",
+    "embed",
+    "forget",
+    "inference",
+    "load",
+    "loading",
+    "open_model",
+    "padded",
+    "perplexity",
+    "quietly",
+]

@@ -1,0 +1,49 @@
+"""Running a model: its mode, its context, and batches of tokens for it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+
+from twistlib.errors import InputError
+from twistlib.kernels import fast_products
+
+
+@contextmanager
+def inference(model: Any) -> Iterator[None]:
+    """Run a model without dropout or gradients, and leave it as it was found."""
+    was_training = model.training
+    model.eval()
+    try:
+        with torch.inference_mode(), fast_products(model.device):
+            yield
+    finally:
+        model.train(was_training)
+
+
+def check_causal(model: Any) -> None:
+    """Refuse an encoder-decoder."""
+    if model.config.is_encoder_decoder:
+        raise InputError(f"{model.name_or_path} is an encoder-decoder; use a causal model")
+
+
+def context_length(model: Any) -> int:
+    """How many tokens the model can attend to."""
+    return getattr(model.config, "max_position_embeddings", None) or 10**9
+
+
+def by_length(lengths: Sequence[int], max_tokens: int) -> list[list[int]]:
+    """The places of rows in batches of similar length, each within `max_tokens` when padded."""
+    batches: list[list[int]] = []
+    for place in sorted(range(len(lengths)), key=lambda place: -lengths[place]):
+        if not batches or (len(batches[-1]) + 1) * lengths[batches[-1][0]] > max_tokens:
+            batches.append([])
+        batches[-1].append(place)
+    return batches
+
+
+def padded(rows: Sequence[list[int]], side: str = "right") -> tuple[torch.Tensor, torch.Tensor]:
+    """Rows of token ids as one tensor, and the mask of what is not padding."""
+    ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], True, -1, side)
+    return ids.clamp(min=0), (ids >= 0).long()
