@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from twistlib.differences import compare, report
-from twistlib.results import write
+from twistlib.storage import write
 
 TABLE = pd.DataFrame(
     {"text": ["a", None], "p": [1e-20, np.nan], "sounds": [np.array(["S"]), np.array(["B", "P"])]}

@@ -36,7 +36,8 @@ def papermill(python, tmp_path):
 @pytest.fixture
 def shown(monkeypatch):
     outputs = []
-    monkeypatch.setattr(notebook, "display", lambda output: outputs.append(output.data))
+    for module in "twistlib.notebook", "twistlib.showing":
+        monkeypatch.setattr(f"{module}.display", lambda output: outputs.append(output.data))
     return outputs
 
 

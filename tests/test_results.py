@@ -219,7 +219,7 @@ def test_a_result_under_the_name_of_another_is_named(echo):
 
 def test_a_result_of_a_later_format_is_refused(echo, monkeypatch):
     echo()
-    monkeypatch.setattr(results, "FORMAT", 0)
+    monkeypatch.setattr("twistlib.storage.FORMAT", 0)
     with pytest.raises(InputError, match="newer twistlib"):
         echo()
 

@@ -8,7 +8,17 @@ from hypothesis import strategies as st
 
 from twistlib import InputError
 from twistlib.datasets import fetch
-from twistlib.text import FUNCTION_WORDS, MAX_TEXT_LENGTH, as_texts, content_words, sentences, words
+from twistlib.text import (
+    FUNCTION_WORDS,
+    MAX_TEXT_LENGTH,
+    as_texts,
+    chunks,
+    content_words,
+    ngrams,
+    normalise,
+    sentences,
+    words,
+)
 
 
 @pytest.mark.parametrize(
@@ -105,3 +115,20 @@ def test_what_is_no_text_is_refused(texts, message):
 def test_function_words_are_nltks():
     with zipfile.ZipFile(fetch("nltk/stopwords.zip")) as archive:
         assert set(archive.read("stopwords/english").decode().split()) == FUNCTION_WORDS
+
+
+def test_normalising_twice_changes_nothing():
+    assert normalise("cafe\u00ad\u0301") == normalise("café") == "café"
+
+
+def test_ngrams_are_the_runs_of_words_in_a_row():
+    assert ngrams(["a", "b", "c"], 2) == [("a", "b"), ("b", "c")]
+    assert ngrams(["a", "b"], 3) == []
+
+
+@pytest.mark.parametrize(
+    ("items", "expected"),
+    [([], []), (["ab", "c", "defg", "h"], [["ab", "c"], ["defg"], ["h"]])],
+)
+def test_chunks_close_at_their_size(items, expected):
+    assert list(chunks(items, 3)) == expected

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from twistlib.errors import InputError
-from twistlib.results import read
+from twistlib.storage import read
 
 TOLERANCE = 1e-4  # relative; processors round differently
 

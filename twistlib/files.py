@@ -1,10 +1,15 @@
-"""Writing a file whole or not at all."""
+"""Writing safely: a file whole or not at all, and a folder by one run at a time."""
 
 import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
+
+from filelock import FileLock, Timeout
+
+from twistlib.errors import InputError
 
 
 @contextmanager
@@ -31,3 +36,21 @@ def drop_torn(path: Path) -> None:
     """Remove what killed runs left of their tries at writing a file."""
     for torn in path.parent.glob(f".twistlib.{path.name}.*.tmp"):
         torn.unlink()
+
+
+def make_writable(folder: Path) -> None:
+    """Make a folder and try it, so that one which cannot be written fails before the work."""
+    folder.mkdir(parents=True, exist_ok=True)
+    TemporaryFile(dir=folder).close()
+
+
+@contextmanager
+def exclusive(folder: Path, lock_name: str) -> Iterator[None]:
+    """Make a folder and hold it. A second run there is refused."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / lock_name).acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"another run is at work in {folder}") from None
+    with lock:
+        yield

@@ -2,7 +2,6 @@
 
 import ast
 import json
-from html import escape
 from typing import Any, TypeVar, get_origin
 
 import pandas as pd
@@ -14,13 +13,14 @@ from twistlib import results
 from twistlib.errors import InputError, check_choice
 from twistlib.plots import use_style
 from twistlib.plots.captions import show_captions
-from twistlib.tidy import prose, with_data
+from twistlib.showing import keep, say, show
+
+__all__ = ["by_profile", "keep", "say", "show", "show_sources", "start"]
 
 T = TypeVar("T")
 
 PROFILES = ("smoke", "cpu", "paper")
-
-_KINDS = (str, int, float, bool, list, dict, tuple)  # what papermill can pass
+KINDS = (str, int, float, bool, list, dict, tuple)  # what papermill can pass
 
 
 def start() -> None:
@@ -31,7 +31,7 @@ def start() -> None:
     """
     namespace = get_ipython().user_ns
     annotated = namespace.get("__annotations__", {}).items()
-    declared = {name: kind for name, kind in annotated if (get_origin(kind) or kind) in _KINDS}
+    declared = {name: kind for name, kind in annotated if (get_origin(kind) or kind) in KINDS}
     for name in _injected(namespace["In"]):
         if not name.startswith("PAPERMILL_"):  # added by --inject-paths
             check_choice("parameter", name, declared)
@@ -74,44 +74,6 @@ def by_profile(profile: str, *, smoke: T, cpu: T, paper: T) -> T:
     """The value that belongs to a profile."""
     check_choice("profile", profile, PROFILES)
     return {"smoke": smoke, "cpu": cpu, "paper": paper}[profile]
-
-
-def say(markdown: str) -> None:
-    """Show prose that holds computed numbers. Indentation is dropped."""
-    display(prose("\n".join(line.strip() for line in markdown.strip().splitlines())))
-
-
-def show(table: pd.DataFrame, caption: str = "", digits: int = 2, index: bool = True) -> None:
-    """Show a whole table under a caption, its text escaped and its missing values as dashes.
-
-    A batch run gathers its cells, unrounded.
-    """
-    style = table.style.format(precision=digits, na_rep="–", thousands=",", escape="html")
-    for axis in ("index", "columns"):
-        style = style.format_index(escape="html", axis=axis)
-        style = style.format_index_names(escape="html", axis=axis)
-    style = style.set_table_styles(
-        [
-            {"selector": f".col{place}", "props": _column_style(column)}
-            for place, (_, column) in enumerate(table.items())
-        ]
-    )
-    style = style.set_table_attributes('class="dataframe tex2jax_ignore mathjax_ignore"')
-    html = (style if index else style.hide()).to_html(caption=escape(caption) or None)
-    display(with_data(html, table, caption))
-
-
-def keep(**values: Any) -> None:
-    """Show single values, such as `keep(accuracy=0.9)`, so that a batch run gathers them."""
-    show(pd.DataFrame([values]), "values", digits=4, index=False)
-
-
-def _column_style(column: pd.Series) -> str:
-    """Numbers go right. Text goes left, with room enough not to wrap at every word."""
-    if pd.api.types.is_numeric_dtype(column):
-        return "text-align: right"
-    longest = max((len(str(value)) for value in column), default=0)
-    return f"text-align: left; min-width: {min(longest, 26)}ch"
 
 
 def show_sources() -> None:

@@ -17,7 +17,7 @@ from twistlib import differences
 from twistlib.datasets import cache_folder
 from twistlib.differences import step_of
 from twistlib.errors import InputError, check_at_least, check_choice
-from twistlib.results import read
+from twistlib.storage import read
 
 Records = dict[str, dict[str, Any]]  # the provenance of each, by key
 

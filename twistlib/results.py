@@ -1,7 +1,7 @@
 """Stored results: a costly step runs once for each set of inputs, and survives a crash.
 
-A result is one Parquet file with its provenance in the metadata. It is looked for among the book's
-records, then in the user's own folder, and only then computed and written to the latter.
+A result is looked for among the book's records, then in the user's own folder, and only then
+computed and written to the latter.
 """
 
 import functools
@@ -10,9 +10,7 @@ import inspect
 import json
 import os
 import shutil
-import tempfile
 import time
-import zlib
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from fnmatch import fnmatchcase
@@ -21,17 +19,14 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 from filelock import FileLock
 
 from twistlib.datasets import PROJECT_DATA, cache_folder, sources
 from twistlib.errors import InputError
-from twistlib.files import drop_torn, replacing
+from twistlib.files import drop_torn, make_writable
 from twistlib.progress import progress
 from twistlib.provenance import fingerprint, is_on_disk, machine, model_revisions
-
-FORMAT = 1
+from twistlib.storage import read, write
 
 P = ParamSpec("P")
 Items = TypeVar("Items", bound=Sequence[Any] | pd.DataFrame | pd.Series)
@@ -155,8 +150,8 @@ def _lock(path: Path, setting: str = "TWISTLIB_RESULTS") -> FileLock:
     """A lock on a result. Its folder is tried first, so that no work is done and then lost."""
     locks = path.parent / ".locks"
     try:
-        locks.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
+        make_writable(path.parent)
+        locks.mkdir(exist_ok=True)
     except OSError as error:
         raise InputError(
             f"cannot write results to {path.parent} ({error.strerror}); "
@@ -208,35 +203,3 @@ def in_parts(items: Items, work: Callable[[Items], pd.DataFrame], size: int) -> 
                 _running.reset(token)
         tables.append(read(path)[0])
     return pd.concat(tables)
-
-
-def write(path: Path, table: pd.DataFrame, provenance: dict[str, Any]) -> None:
-    """Write a result whole or not at all."""
-    arrow = pa.Table.from_pandas(table)
-    record = json.dumps(provenance | {"format": FORMAT, "layout": _layout(arrow)})
-    arrow = arrow.replace_schema_metadata(arrow.schema.metadata | {b"twistlib": record})
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as partial:
-        pq.write_table(arrow, partial, compression="zstd", write_page_checksum=True)
-
-
-def _layout(arrow: pa.Table) -> int:
-    """A checksum of a table's shape and labels. Parquet's own cover only the values."""
-    return zlib.crc32(
-        repr((arrow.column_names, len(arrow), arrow.schema.metadata[b"pandas"])).encode()
-    )
-
-
-def read(path: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """A stored table and its provenance."""
-    try:
-        arrow = pq.ParquetFile(path, page_checksum_verification=True).read()
-        provenance = json.loads((arrow.schema.metadata or {})[b"twistlib"])
-        if provenance.get("layout") not in (None, _layout(arrow)):
-            raise ValueError("its layout has changed")
-        table = arrow.to_pandas() if provenance["format"] <= FORMAT else None
-    except (pa.ArrowException, OSError, LookupError, TypeError, ValueError) as error:
-        raise InputError(f"the result {path} is damaged; delete it to compute it again") from error
-    if table is None:
-        raise InputError(f"the result {path} was written by a newer twistlib; upgrade to read it")
-    return table, provenance

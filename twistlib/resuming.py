@@ -18,7 +18,7 @@ from typing import Any
 import pandas as pd
 from filelock import FileLock
 
-from twistlib import norms, results
+from twistlib import norms, results, storage
 from twistlib.datasets import at_hand
 from twistlib.errors import InputError
 from twistlib.provenance import fingerprint, model_revisions
@@ -80,13 +80,13 @@ def _parts(
         return
     given, taken = tee(chain(following, texts))
     for place, (size, table) in zip(count(number), work(given)):
-        results.write(folder / f"{place}.parquet", table, label(list(islice(taken, size))))
+        storage.write(folder / f"{place}.parquet", table, label(list(islice(taken, size))))
         yield table
 
 
 def _read(path: Path) -> tuple[pd.DataFrame, dict[str, Any]] | None:
     try:
-        return results.read(path) if path.exists() else None
+        return storage.read(path) if path.exists() else None
     except InputError:
         log.warning("%s is damaged, so its rows are computed again", path)
         return None

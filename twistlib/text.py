@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from typing import TypeVar
 
 import pandas as pd
 
 from twistlib.errors import InputError
+
+T = TypeVar("T", bound=Sized)
 
 Texts = str | Iterable[str | None]
 
@@ -89,7 +92,12 @@ def as_text(text: object, name: str, limit: int = MAX_TEXT_LENGTH) -> str:
 
 def normalise(text: str) -> str:
     """Compose accents, straighten apostrophes and drop invisible characters."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN)
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN))
+
+
+def one_line(text: str) -> str:
+    """A normalised text on one line, with single spaces."""
+    return " ".join(normalise(text).split())
 
 
 def words(text: str) -> list[str]:
@@ -100,6 +108,11 @@ def words(text: str) -> list[str]:
 def content_words(text: str) -> list[str]:
     """The words that are not function words, in lower case."""
     return [word for word in words(text.lower()) if word not in FUNCTION_WORDS]
+
+
+def ngrams(found: Sequence[str], order: int) -> list[tuple[str, ...]]:
+    """Every run of so many words in a row."""
+    return list(zip(*(found[start:] for start in range(order)), strict=False))
 
 
 def sentences(text: str) -> list[str]:
@@ -127,3 +140,16 @@ def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
         return not (following.islower() or following.isdigit())
     weak = mark not in (".", "!", "?") or before[-2:-1] == "."
     return not (weak and following.islower())
+
+
+def chunks(items: Iterable[T], size: int, least: int = 1) -> Iterator[list[T]]:
+    """Consecutive items in lists, each closed once their lengths, `least` or more, reach `size`."""
+    chunk, total = [], 0
+    for item in items:
+        chunk.append(item)
+        total += max(len(item), least)
+        if total >= size:
+            yield chunk
+            chunk, total = [], 0
+    if chunk:
+        yield chunk

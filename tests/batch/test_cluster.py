@@ -54,9 +54,13 @@ def background():
 
 
 def test_notebooks_give_the_local_table_though_a_worker_is_killed(
-    cluster, write_notebook, hanging, background
+    cluster, write_notebook, hanging, background, monkeypatch
 ):
-    code = "from twistlib.notebook import keep\nkeep(root=n**0.5 / (n != 0), word='=' * n)"
+    monkeypatch.setenv("TWISTLIB_ANEW", "twisters-*")  # after the workers have started
+    code = (
+        "from twistlib.notebook import keep\n"
+        "keep(root=n**0.5 / (n != 0), word='=' * n, anew=os.environ['TWISTLIB_ANEW'])"
+    )
     notebook = write_notebook("study", "n: int = 0", hanging.code, code)
     grid = {"n": [2, 0, 3]}
     Path("hung").touch()

@@ -1,7 +1,10 @@
 import json
 
+import pytest
+
 from twistlib import extend
 from twistlib.cli import main
+from twistlib.decoding import extending
 
 MODEL = "distilbert/distilgpt2"
 
@@ -14,3 +17,10 @@ def test_the_command_gives_what_the_function_does(tmp_path, capsys):
     rows = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     expected = extend(prompts, model=MODEL, words=6, features="ari", candidates=2)
     assert rows == expected.to_dict("records")
+
+
+def test_a_late_prompt_that_fills_the_context_is_refused_before_any_work(capsys, monkeypatch):
+    monkeypatch.setattr(extending, "Drafts", lambda *_: pytest.fail("work was begun"))
+    prompts = ["It rained.", "We left.", "rain " * 900]
+    assert main(["extend", *prompts, "--model", MODEL, "--batch-size", "1"]) == 1
+    assert capsys.readouterr().err.startswith("twistlib: prompt 3 has 900 tokens")

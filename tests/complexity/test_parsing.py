@@ -1,4 +1,3 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -56,11 +55,3 @@ def test_spacy_s_vocabulary_does_not_grow_for_ever(monkeypatch):
     assert "zzxqy" in parsed("zzxqy").doc.vocab
     monkeypatch.setattr(parsing, "_MAX_VOCABULARY", 0)
     assert "zzxqy" not in parsed("cat").doc.vocab
-
-
-@pytest.mark.parametrize(
-    ("items", "expected"),
-    [([], []), (["ab", "c", "defg", "h"], [["ab", "c"], ["defg"], ["h"]])],
-)
-def test_runs_close_at_their_size(items, expected):
-    assert list(parsing.runs(items, 3)) == expected

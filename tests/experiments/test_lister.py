@@ -83,7 +83,9 @@ def test_the_built_in_limits_are_twistlists():
     recorded = steps.twistlist_measures(1912)
     assert vars(limits_of(recorded)) == pytest.approx(vars(TWISTLIST_LIMITS), rel=1e-4)
     twisters = corpora.twistlist().twister
-    np.testing.assert_allclose(perplexity(twisters[:5], "gpt2"), recorded.perplexity[:5], 1e-3)
+    np.testing.assert_allclose(
+        perplexity(twisters[:5], "openai-community/gpt2"), recorded.perplexity[:5], 1e-3
+    )
     np.testing.assert_allclose(twisters.map(iped), recorded.iped, 1e-6)
 
 

@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 import threading
@@ -95,6 +96,12 @@ def test_a_loaded_set_loses_the_twistlist_rows_in_it(tmp_path):
     assert list(read_twisters(tmp_path / "run/twisters.csv")) == ["topic", "twister"]
     with pytest.raises(InputError, match="no column is named 'twister'"):
         read_twisters(path)
+
+
+def test_a_piped_set_needs_no_paraphrases(monkeypatch):
+    piped = io.BytesIO(b"topic,twister\nsea,Six ships sail.\n")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(piped))
+    assert read_twisters("-").to_dict("list") == {"topic": ["sea"], "twister": ["Six ships sail."]}
 
 
 def test_the_command_saves_the_reply_under_way_when_it_is_terminated(server, completion, tmp_path):

@@ -37,6 +37,6 @@ def test_a_text_scores_the_same_among_others_as_alone(monkeypatch):
     texts = ["", "Oh boy", "мир", "eye", "Blorps sail by", "", "a"]
     alone = [[metric(text) for metric in (ipo, po, iped, oped)] for text in texts]
     np.testing.assert_array_equal(phonetic_metrics(texts), alone)
-    monkeypatch.setattr("twistlib.metrics.phonetic._BATCH", 5)
+    monkeypatch.setattr("twistlib.metrics.phonetic.BATCH", 5)
     np.testing.assert_array_equal(phonetic_metrics(texts), alone)
     assert phonetic_metrics([]).shape == (0, 4)

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from twistlib import InputError
-from twistlib.tables import read_columns, read_texts, stream_texts
+from twistlib.tables import read_columns, read_text_table, read_texts, stream_texts
 
 TEXTS = ["She sells, sea shells.", "NA", "null", "007", '"Stop!" she said; twice', "a\nb", "=café"]
 SAVERS = {
@@ -196,3 +196,20 @@ def test_a_pipe_is_read_once():
     os.close(writer)
     assert list(stream_texts(f"/dev/fd/{reader}")) == ["a", "b"]
     os.close(reader)
+
+
+@pytest.mark.parametrize("suffix", SAVERS)
+def test_an_optional_column_is_read_where_there_is_one(tmp_path, suffix):
+    table = pd.DataFrame({"Split": ["test", ""], "text": ["Fish", "Chips"]})
+    SAVERS[suffix](table, path := tmp_path / f"texts.{suffix}")
+    both = {"text": ["Fish", "Chips"], "split": ["test", ""]}
+    assert read_columns(path, "text", optional="split").to_dict("list") == both
+    assert read_text_table(path, None, optional="split").to_dict("list") == both
+    assert read_columns(path, "text", optional="rank").to_dict("list") == {"text": both["text"]}
+
+
+def test_a_list_has_no_optional_column_and_a_table_may_not_have_two(saved):
+    lines = read_text_table(saved("split\nFish, chips\n", "texts.txt"), None, optional="split")
+    assert lines.to_dict("list") == {"text": ["split", "Fish, chips"]}
+    with pytest.raises(InputError, match="2 columns are named 'split'"):
+        read_columns(saved("text,split,split\nFish,test,train\n"), "text", optional="split")

@@ -17,9 +17,9 @@ from papermill.iorw import load_notebook_node
 from twistlib.batch.grids import Bare
 from twistlib.datasets import PROJECT_DATA
 from twistlib.errors import InputError
-from twistlib.notebook import convert
+from twistlib.notebook import KINDS, convert
 
-_TYPES = {kind.__name__: kind for kind in (str, int, float, bool, list, dict, tuple)}
+_TYPES = {kind.__name__: kind for kind in KINDS}
 
 
 @dataclass(frozen=True)

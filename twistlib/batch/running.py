@@ -11,7 +11,6 @@ from functools import cache, partial
 from io import StringIO
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryFile
 from threading import Event
 from typing import Any
 
@@ -24,8 +23,8 @@ from twistlib.batch.gathering import describe, gather
 from twistlib.batch.grids import Grid
 from twistlib.batch.keys import hide_keys, keys_pattern
 from twistlib.batch.planning import Notebooks, Run, plan
-from twistlib.errors import InputError, check_at_least
-from twistlib.files import write_whole
+from twistlib.errors import InputError, check_workers
+from twistlib.files import make_writable, write_whole
 from twistlib.tables import write_table
 from twistlib.tidy import shown_cells
 
@@ -62,13 +61,9 @@ def run(
     The table has a row for each cell shown: `notebook`, the grid's parameters, `run`, `table`,
     `row`, `column`, `value` and `text`. If runs fail, the rest finish and `RunsFailed` is raised.
     """
-    if workers is not None:
-        check_at_least(1, workers=workers)
-        if scheduler is not None:
-            raise InputError("give workers or a scheduler, not both")
+    check_workers(workers, scheduler)
     runs, folder = plan(notebooks, grid), Path(output).expanduser()
-    folder.mkdir(parents=True, exist_ok=True)
-    TemporaryFile(dir=folder).close()  # a folder that cannot be written must fail before the work
+    make_writable(folder)
     cells = {} if force else _finished(runs, folder)
     if cells:
         log.info("skipping %d of %d runs, which are finished", len(cells), len(runs))

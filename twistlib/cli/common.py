@@ -39,6 +39,23 @@ def add_texts(parser: argparse.ArgumentParser, noun: str = "text") -> None:
     parser.set_defaults(noun=noun)
 
 
+def add_pairs(parser: argparse.ArgumentParser, other_inputs: str, continuations: str) -> None:
+    """Add `--input FILE [--prompt COL] [--continuation COL...]`, with the verb's own help."""
+    add = parser.add_argument
+    tables = "a CSV, TSV, JSON Lines, Parquet or xlsx file"
+    add("--input", required=True, metavar="FILE", help=f"{tables}, {other_inputs}")
+    add("--prompt", default="prompt", metavar="COL", help="the prompts' column (default: prompt)")
+    about = f"{continuations} (default: continuation)"
+    add("--continuation", nargs="+", action="extend", metavar="COL", help=about)
+
+
+def add_features(parser: argparse.ArgumentParser) -> None:
+    """Add `--family` and `--feature`."""
+    for noun in "family", "feature":
+        about = f"only this {noun}; repeat it for several"
+        parser.add_argument(f"--{noun}", action="append", metavar="NAME", help=about)
+
+
 def add_model(parser: argparse.ArgumentParser, default_model: str) -> None:
     """Add the options of every verb that decodes."""
     add = parser.add_argument
@@ -55,15 +72,22 @@ def add_decoding(parser: argparse.ArgumentParser, default_model: str) -> None:
     add("--width", type=int, metavar="N", help="of the beam: wider is slower and more fluent")
 
 
+def given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
+    """Those of the named options that were given. The others keep a function's own defaults."""
+    return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
 def decoding_options(args: argparse.Namespace) -> dict[str, Any]:
     """The options that were given to a verb that decodes, as its function takes them."""
     from twistlib.models import load
 
     own = ("texts", "input", "column", "noun", "format", "run", "trust_remote_code")
-    given = vars(args) | {"sounds": " ".join(vars(args).get("sounds") or ()) or None}
+    options = given(args, (name for name in vars(args) if name not in own))
+    if "sounds" in options:
+        options["sounds"] = " ".join(args.sounds)
     if args.trust_remote_code and args.model:
-        given["model"] = load(args.model, trust_remote_code=True)
-    return {name: value for name, value in given.items() if name not in own and value is not None}
+        options["model"] = load(args.model, trust_remote_code=True)
+    return options
 
 
 def input_file(args: argparse.Namespace) -> str | None:

@@ -28,9 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Iterator["pd.DataFrame"]:
     prompts = get_texts(args)
-    from twistlib.decoding.extending import extend, short_prompts
+    from twistlib.decoding.extending import check_room, extend, short_prompts
 
     short_prompts(prompts)
     options = decoding_options(args)
     size = options.get("batch_size", 64)
+    if len(prompts) > size:  # a late prompt must not fail after the work on the others
+        needed = options.keys() & {"model", "words", "max_words"}
+        check_room(prompts, **{name: options[name] for name in needed})
     return in_batches(args, prompts, lambda batch: extend(batch, **options), size)

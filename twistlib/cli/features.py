@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from twistlib.cli.common import add_texts, in_stream, iter_texts
+from twistlib.cli.common import add_features, add_texts, in_stream, iter_texts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,10 +17,7 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_texts(parser)
-    for option, what in (("--family", "this family"), ("--feature", "this feature")):
-        parser.add_argument(
-            option, action="append", metavar="NAME", help=f"only {what}; repeat it for several"
-        )
+    add_features(parser)
     parser.add_argument(
         "--list", action="store_true", help="list the features and their formulas, and stop"
     )

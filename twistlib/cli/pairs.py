@@ -7,6 +7,8 @@ import argparse
 import logging
 from typing import TYPE_CHECKING
 
+from twistlib.cli.common import add_pairs, given
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -18,22 +20,13 @@ _LIMITS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_pairs(
+        parser,
+        "- for standard input, or WritingPrompts: a file such as valid.wp_source, or its folder "
+        "for the test split",
+        "the column to measure, then any others to keep",
+    )
     add = parser.add_argument
-    add(
-        "--input",
-        required=True,
-        metavar="FILE",
-        help="a CSV, TSV, JSON Lines, Parquet or xlsx file, - for standard input, or "
-        "WritingPrompts: a file such as valid.wp_source, or its folder for the test split",
-    )
-    add("--prompt", default="prompt", metavar="COL", help="the prompts' column (default: prompt)")
-    add(
-        "--continuation",
-        nargs="+",
-        action="extend",
-        metavar="COL",
-        help="the column to measure, then any others to keep (default: continuation)",
-    )
     for name, about in _LIMITS.items():
         add(f"--{name.replace('_', '-')}", type=int, metavar="N", help=about)
     add("--distinct", action="store_true", help="keep only the first row of each prompt")
@@ -43,6 +36,5 @@ def run(args: argparse.Namespace) -> "pd.DataFrame":
     from twistlib.complexity.uniformity import selection
 
     selection.log.setLevel(logging.INFO)
-    limits = {name: value for name in _LIMITS if (value := getattr(args, name)) is not None}
     names = args.prompt, args.continuation or "continuation"
-    return selection.select_pairs(args.input, *names, distinct=args.distinct, **limits)
+    return selection.select_pairs(args.input, *names, **given(args, [*_LIMITS, "distinct"]))

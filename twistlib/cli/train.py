@@ -10,6 +10,7 @@ import logging
 from dataclasses import fields
 from typing import TYPE_CHECKING
 
+from twistlib.cli.common import given
 from twistlib.errors import InputError
 from twistlib.training.settings import PRECISIONS, TASKS, Settings
 
@@ -63,8 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> "pd.DataFrame | None":
     if args.lora_rank is not None and not args.lora:
         raise InputError("--lora-rank needs --lora")
-    given = {field.name: getattr(args, field.name) for field in fields(Settings)}
-    options = {name: value for name, value in given.items() if value is not None}
+    options = given(args, (field.name for field in fields(Settings)))
     Settings(**options)  # a wrong value is refused before torch is loaded
     from twistlib.training import train
     from twistlib.training.trainer import processes

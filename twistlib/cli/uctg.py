@@ -7,8 +7,9 @@ paper's word limits first, and reads WritingPrompts.
 
 import argparse
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
+
+from twistlib.cli.common import add_features, add_pairs, given
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,29 +25,15 @@ _NUMBERS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_pairs(parser, "or - for standard input", "a column for each system")
     add = parser.add_argument
-    add(
-        "--input",
-        required=True,
-        metavar="FILE",
-        help="a CSV, TSV, JSON Lines, Parquet or xlsx file, or - for standard input",
-    )
-    add("--prompt", default="prompt", metavar="COL", help="the prompts' column (default: prompt)")
-    add(
-        "--continuation",
-        nargs="+",
-        action="extend",
-        metavar="COL",
-        help="a column for each system (default: continuation)",
-    )
     add(
         "--protocol",
         choices=("calibrated", "paper"),
         default="calibrated",
         help="how the two sides are compared (default: calibrated)",
     )
-    for option, what in (("--family", "this family"), ("--feature", "this feature")):
-        add(option, action="append", metavar="NAME", help=f"only {what}; repeat it for several")
+    add_features(parser)
     for name, (kind, metavar, about) in _NUMBERS.items():
         add(f"--{name}", type=kind, metavar=metavar, help=about)
     add(
@@ -64,14 +51,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> "pd.DataFrame":
     from twistlib.complexity.uniformity import summarise, uctg
+    from twistlib.files import make_writable
     from twistlib.tables import read_columns
 
     systems = list(dict.fromkeys(args.continuation or ["continuation"]))
     table = read_columns(args.input, [args.prompt, *systems])
-    if args.output:  # a folder that cannot be written must fail before the work, not after
-        args.output.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=args.output).close()
-    options = {name: value for name in _NUMBERS if (value := getattr(args, name)) is not None}
+    if args.output:
+        make_writable(args.output)
+    options = given(args, _NUMBERS)
     options |= {"protocol": args.protocol, "families": args.family, "names": args.feature}
     results = uctg(table[args.prompt], table[systems], **options)
     if args.output:

@@ -25,12 +25,12 @@ from twistlib.complexity import (
     type_token,
 )
 from twistlib.complexity.families import Names, catalogue, select
-from twistlib.complexity.parsing import Parse, add_docs, check_model, runs
+from twistlib.complexity.parsing import Parse, add_docs, check_model
 from twistlib.complexity.rates import Values
-from twistlib.errors import InputError, MissingData, check_at_least
+from twistlib.errors import InputError, MissingData, check_workers
 from twistlib.phonology import pronounce_ahead
 from twistlib.progress import progress
-from twistlib.text import Texts, as_text, as_texts
+from twistlib.text import Texts, as_text, as_texts, chunks
 
 OwnFeatures = Mapping[str, Callable[[Parse], float]]
 
@@ -95,14 +95,11 @@ def stream_features(
 ) -> Iterator[pd.DataFrame]:
     """The table of `features` in consecutive parts, reading the texts only as they are needed."""
     job = _plan(select(families, names), extra or {})
-    if workers is not None:
-        check_at_least(1, workers=workers)
-        if scheduler is not None:
-            raise InputError("give workers or a scheduler, not both")
+    check_workers(workers, scheduler)
     texts = texts if isinstance(texts, Iterator) else as_texts(texts)
     total = len(texts) if isinstance(texts, Sized) else None
     checked = (as_text(text, f"text {number}") for number, text in enumerate(texts, 1))
-    parts = runs(checked, _PART, _SHORT_TEXT)
+    parts = chunks(checked, _PART, _SHORT_TEXT)
     return _tables(job, _run(job, parts, workers, scheduler), total)
 
 

@@ -2,25 +2,23 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.util import find_spec
 from itertools import accumulate, islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from twistlib.complexity.phrases import Phrases, find_phrases
 from twistlib.errors import MissingData
-from twistlib.text import WORD, sentences
+from twistlib.text import WORD, chunks, sentences
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc, Token
-
-T = TypeVar("T", bound=Sized)
 
 MODEL = "en_core_web_sm"
 MAX_TREE = 5_000  # characters; a longer sentence is parsed in pieces, which bounds the memory
@@ -111,9 +109,9 @@ def add_docs(parses: Sequence[Parse], skip: Collection[str] = ()) -> None:
     if len(_pipeline().vocab) > _MAX_VOCABULARY:
         _pipeline.cache_clear()
     nlp = _pipeline()
-    passages = [list(runs(_parsable(parse.sentences), _PASSAGE)) for parse in parses]
+    passages = [list(chunks(_parsable(parse.sentences), _PASSAGE)) for parse in parses]
     tokenised = (_tokenise(nlp, passage) for text in passages for passage in text)
-    docs = (doc for batch in runs(tokenised, _BATCH) for doc in nlp.pipe(batch, disable=skip))
+    docs = (doc for batch in chunks(tokenised, _BATCH) for doc in nlp.pipe(batch, disable=skip))
     with _THREADS.limit(limits=1, user_api="blas"):  # the matrices are too small to share out
         for parse, text in zip(parses, passages, strict=True):
             pieces = list(islice(docs, len(text)))
@@ -137,16 +135,3 @@ def _tokenise(nlp: "Language", passage: list[str]) -> "Doc":
 
 def _ends(passage: list[str]) -> list[int]:
     return list(accumulate(len(sentence) + 1 for sentence in passage))
-
-
-def runs(items: Iterable[T], size: int, least: int = 1) -> Iterator[list[T]]:
-    """Consecutive items in lists, each closed once their lengths, `least` or more, reach `size`."""
-    run, total = [], 0
-    for item in items:
-        run.append(item)
-        total += max(len(item), least)
-        if total >= size:
-            yield run
-            run, total = [], 0
-    if run:
-        yield run

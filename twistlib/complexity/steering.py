@@ -11,7 +11,7 @@ from twistlib.complexity.extraction import features
 from twistlib.complexity.families import Names, as_names, select
 from twistlib.errors import InputError
 from twistlib.metrics.readability import flesch_reading_ease
-from twistlib.text import sentences, words
+from twistlib.text import ngrams, sentences, words
 from twistlib.wordlists import offensive_words
 
 EASE, GRADE = "flesch_reading_ease", "flesch_kincaid_grade"
@@ -89,8 +89,7 @@ class Target:
     def _flaws(self, draft: str) -> float:
         """Copying the prompt would match it perfectly, and a loop is the likeliest text of all."""
         written = words(draft.lower())
-        whole = self.words + written
-        runs = list(zip(*(whole[start:] for start in range(RUN)), strict=False))
+        runs = ngrams(self.words + written, RUN)
         offensive = offensive_words().intersection(written).difference(self.words)
         faults = len(offensive) + len(_HIDDEN_STOP.findall(draft))
         return REPEAT * (len(runs) - len(set(runs))) + FAULT * faults

@@ -9,14 +9,15 @@ from twistlib.complexity.families import Names
 from twistlib.complexity.steering import Target, steered
 from twistlib.decoding.drafts import STRIDE, Continuation, Drafts, Length
 from twistlib.decoding.level import check_grade
-from twistlib.errors import InputError, check_at_least, check_choice
-from twistlib.models import LanguageModel, ModelSource, context_length, load
+from twistlib.errors import InputError, check_at_least, check_at_most, check_choice
+from twistlib.models import LanguageModel, ModelSource, check_causal, context_length, load
 from twistlib.progress import progress
-from twistlib.text import WORD, Texts, as_texts, normalise
+from twistlib.text import WORD, Texts, as_text, as_texts, normalise
 from twistlib.tuned import encode
 
 METHODS = ("uniform", "nucleus")
 MODEL = "openai-community/gpt2"
+WORDS = 150
 CANDIDATES = 6
 MAX_CANDIDATES = 64
 MAX_WORDS = 2_000
@@ -31,7 +32,7 @@ def extend(
     prompts: Texts,
     method: str = "uniform",
     model: ModelSource = MODEL,
-    words: int = 150,
+    words: int = WORDS,
     seed: int = 0,
     *,
     features: Names = None,
@@ -64,9 +65,8 @@ def extend(
     )
     length, given = _length(words, max_words), short_prompts(prompts)
 
-    numbers = {prompt: number for number, prompt in enumerate(given, 1) if WORD.search(prompt)}
     lm, texts = load(model), {}
-    ids = {prompt: _encode(lm, prompt, number, length) for prompt, number in numbers.items()}
+    ids = _encoded(lm, given, length)
     waiting, size = sorted(ids, key=lambda prompt: len(ids[prompt])), max(batch_size // copies, 1)
     for start in progress(range(0, len(waiting), size), "extending"):
         batch = [
@@ -84,8 +84,7 @@ def extend(
 def _copies(candidates: int | None) -> int:
     copies = CANDIDATES if candidates is None else candidates
     check_at_least(1, candidates=copies)
-    if copies > MAX_CANDIDATES:
-        raise InputError(f"candidates is {copies}; the limit is {MAX_CANDIDATES}")
+    check_at_most(MAX_CANDIDATES, candidates=copies)
     return copies
 
 
@@ -100,17 +99,26 @@ def _length(words: int, max_words: int | None) -> Length:
 
 def short_prompts(prompts: Texts) -> list[str]:
     """The prompts as a list, each checked to be within the limit."""
-    checked = as_texts(prompts, "prompt")
-    for number, prompt in enumerate(checked, 1):
-        if len(prompt) > MAX_PROMPT_LENGTH:
-            size = f"{len(prompt):,} characters; the limit is {MAX_PROMPT_LENGTH:,}"
-            raise InputError(f"prompt {number} has {size}")
-    return checked
+    numbered = enumerate(as_texts(prompts, "prompt"), 1)
+    return [as_text(prompt, f"prompt {number}", MAX_PROMPT_LENGTH) for number, prompt in numbered]
+
+
+def check_room(
+    prompts: list[str], model: ModelSource = MODEL, words: int = WORDS, max_words: int | None = None
+) -> None:
+    """Refuse a prompt that leaves too little context: for a caller that extends a few at a time."""
+    length = _length(words, max_words)
+    _encoded(load(model), prompts, length)
+
+
+def _encoded(lm: LanguageModel, prompts: list[str], length: Length) -> dict[str, list[int]]:
+    """The token ids of each distinct prompt that holds a word."""
+    numbers = {prompt: number for number, prompt in enumerate(prompts, 1) if WORD.search(prompt)}
+    return {prompt: _encode(lm, prompt, number, length) for prompt, number in numbers.items()}
 
 
 def _encode(lm: LanguageModel, prompt: str, number: int, length: Length) -> list[int]:
-    if lm.model.config.is_encoder_decoder:
-        raise InputError(f"{lm.model.name_or_path} is an encoder-decoder; use a causal model")
+    check_causal(lm.model)
     ids, room = encode(lm, normalise(prompt).strip()), round(_USUAL_TOKENS * length.most) + STRIDE
     if len(ids) + room > (context := context_length(lm.model)):
         raise InputError(

@@ -11,7 +11,7 @@ from twistlib.decoding.beam import beam
 from twistlib.decoding.greedy import free, pacd
 from twistlib.decoding.rules import Rules
 from twistlib.decoding.topics import as_topics
-from twistlib.errors import InputError, check_at_least, check_choice
+from twistlib.errors import InputError, check_at_least, check_at_most, check_choice
 from twistlib.models import ModelSource
 from twistlib.phonology import sound_pair
 from twistlib.text import Texts
@@ -46,8 +46,7 @@ def generate(
     method = method_for(model, method)
     check_at_least(1, n=n)
     check_at_least(0, seed=seed)
-    if n > MAX_N:
-        raise InputError(f"n is {n}; the limit is {MAX_N} twisters a topic")
+    check_at_most(MAX_N, n=n)
     pair = None if sounds is None else sound_pair(sounds)
     given = {"model": model, "sounds": pair, "max_age": max_age}
     options |= {name: value for name, value in given.items() if value is not None}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from twistlib import lister, results
+from twistlib import lister
 from twistlib.errors import check_at_least
 from twistlib.experiments import training
 from twistlib.experiments.evaluation_steps import (
@@ -114,7 +114,7 @@ def constrained(run: Run, beam_model: str, how: Scoring, finish: bool = False) -
     def decoded(label: str, method: str, model: str, usual: str) -> System:
         call = partial(twisters_on_twistlist, run.test_rows, method, model)
         of_the_book = model == usual and run.test_rows == runs("cpu")[0].test_rows
-        if _may_run([call], of_the_book, finish):
+        if training.may_run([call], of_the_book, finish):
             table = call()
             stopped = table.stop != "max_length" if "stop" in table else True
             return System(label, table.assign(stopped=stopped), "", of_the_book)
@@ -139,17 +139,12 @@ def _of_run(run: Run, finish: bool) -> System:
     return System(run.label, outputs, "", run in runs("cpu"))
 
 
-def _may_run(calls: Iterable["partial[pd.DataFrame]"], of_the_book: bool, finish: bool) -> bool:
-    """What the book lacks a record of is left alone, so that building it computes nothing."""
-    stored = all(results.is_stored(call.func, *call.args) for call in calls)
-    return stored or finish or not (of_the_book and results.records_folder())
-
-
 def _evaluate(
     systems: list[System], task: str, rows: int, how: Scoring, finish: bool
 ) -> Evaluation:
     paraphrases = lister.open_set("test-paraphrases").paraphrase.head(rows)
     usual = how in (SCORING["cpu"], SCORING["cpu"]._replace(judged=len(paraphrases)))
+    usual = usual and rows == runs("cpu")[0].test_rows
     found = Evaluation({}, {}, [system.label for system in systems])
     for label, outputs, why_not, of_the_book in systems:
         if outputs is None:
@@ -164,7 +159,7 @@ def _evaluate(
                 how.fluency_model,
             ),
         ]
-        if not _may_run(calls, of_the_book and usual and rows == runs("cpu")[0].test_rows, finish):
+        if not training.may_run(calls, of_the_book and usual, finish):
             found.missing[label] = "not scored"
             continue
         table = calls[0]().join(calls[1]().astype(float))

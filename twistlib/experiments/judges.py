@@ -9,7 +9,7 @@ from twistlib import corpora
 from twistlib.metrics import score
 from twistlib.phonology import initial_sound
 from twistlib.results import step
-from twistlib.text import content_words, words
+from twistlib.text import content_words, ngrams, words
 
 MEANING_JUDGE = "sentence-transformers/all-mpnet-base-v2"
 FLUENCY_JUDGE = "openai-community/gpt2-medium"
@@ -80,8 +80,7 @@ def borrowings(texts: list[str]) -> pd.DataFrame:
 
 
 def _triples(text: str) -> set[tuple[str, ...]]:
-    found = content_words(text)
-    return set(zip(found, found[1:], found[2:], strict=False))
+    return set(ngrams(content_words(text), 3))
 
 
 def assess(table: pd.DataFrame, meaning_model: str, fluency_model: str) -> pd.DataFrame:

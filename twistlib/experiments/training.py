@@ -47,6 +47,11 @@ def why_not(run: Run, finish: bool = False) -> str:
     return ""
 
 
+def may_run(calls: Iterable["partial[pd.DataFrame]"], of_the_book: bool, finish: bool) -> bool:
+    """What the book lacks a record of is left alone, so that building it computes nothing."""
+    return finish or not (of_the_book and results.records_folder()) or all(map(_is_stored, calls))
+
+
 def curve(run: Run) -> pd.DataFrame:
     """`step`, `epoch`, `train_loss`, `validation_loss` (in nats a target token) and `best`."""
     return _calls(run)["curve"]()
@@ -139,8 +144,7 @@ def speeds(finish: bool = False) -> dict[str, pd.DataFrame]:
     calls = {
         name: partial(training_speed, name, rows["pairs"], rows["validation"]) for name in TIMED
     }
-    may_run = finish or not results.records_folder()
-    tables = {name: call() for name, call in calls.items() if may_run or _is_stored(call)}
+    tables = {name: call() for name, call in calls.items() if may_run([call], True, finish)}
     return {name: table.assign(rate=table.tokens / table.seconds) for name, table in tables.items()}
 
 

@@ -4,10 +4,11 @@
 """
 
 from collections.abc import Iterable
+from functools import partial
 
 import pandas as pd
 
-from twistlib import lister, results
+from twistlib import lister
 from twistlib.complexity.uniformity import MARGIN, summarise
 from twistlib.errors import InputError
 from twistlib.experiments import training
@@ -72,14 +73,11 @@ def of_runs(
         if why_not := training.why_not(run):
             missing[run.label] = why_not
             continue
-        texts = prose, training.outputs(run).text
-        of_the_book = (
-            results.records_folder() and run in runs("cpu") and len(prose) == run.test_rows
-        )
-        if of_the_book and not finish and not results.is_stored(twisting, *texts):
-            missing[run.label] = "not tested"
+        call = partial(twisting, prose, training.outputs(run).text)
+        if training.may_run([call], run in runs("cpu") and len(prose) == run.test_rows, finish):
+            found[run.label] = call()
         else:
-            found[run.label] = twisting(*texts)
+            missing[run.label] = "not tested"
     return found, missing
 
 

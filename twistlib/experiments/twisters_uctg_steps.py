@@ -17,7 +17,7 @@ from twistlib.metrics import score
 from twistlib.results import step
 from twistlib.text import words
 
-TESTS = PAPER, WHOLE, WINDOWS, LONG = (
+PAPER, WHOLE, WINDOWS, LONG = (
     "The paper's",
     "Paired, whole texts",
     "Calibrated",
@@ -30,7 +30,7 @@ _KEPT = ["feature", "family", "prompt_mean", "continuation_mean", "effect", "low
 
 @step(files=norms.FILES)
 def twisting(prose: pd.Series, twisted: pd.Series) -> pd.DataFrame:
-    """Each of the `TESTS` on prose and what a system made of it, matched by index.
+    """Each of the four tests on prose and what a system made of it, matched by index.
 
     Beside the verdicts stand the `pairs` tested and the `words` of their windows. `attrs` holds
     the median lengths, the mean `twist` of each side, and the share of texts `copied` unchanged.

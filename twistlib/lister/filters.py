@@ -14,7 +14,7 @@ from twistlib.wordlists import is_offensive
 
 FILTERS = ("perplexity", "phonemic distance", "near-duplicate", "offensive", "repeated topic")
 
-JUDGE = "gpt2"
+JUDGE = "openai-community/gpt2"
 _PART = 256  # perplexities are cached in parts of this many texts
 
 

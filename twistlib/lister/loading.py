@@ -42,11 +42,6 @@ def read_twisters(path: str | Path, columns: Sequence[str] = ()) -> pd.DataFrame
         or len(set(columns)) < len(columns)
     ):
         raise InputError("name different columns for the topic, the twister and any paraphrase")
-    try:
-        table = read_columns(path, columns or _COLUMNS)
-    except InputError as error:
-        if columns or "no column is named 'paraphrase'" not in str(error):
-            raise
-        table = read_columns(path, _COLUMNS[:2])
+    table = read_columns(path, columns or _COLUMNS[:2], optional="" if columns else "paraphrase")
     texts = {ours: as_texts(table[name], ours) for ours, name in zip(_COLUMNS, table, strict=False)}
     return pd.DataFrame(texts).rename_axis("id")

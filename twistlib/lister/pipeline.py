@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
-from filelock import FileLock, Timeout
 
 from twistlib import corpora
 from twistlib.errors import InputError, MissingData, check_at_least
-from twistlib.files import write_whole
+from twistlib.files import exclusive, write_whole
 from twistlib.lister.banks import PROMPT_WEIGHTS, add_banks
 from twistlib.lister.filters import TWISTLIST_LIMITS, Limits, drop, filter_twisters, kept
 from twistlib.lister.loading import read_twisters
@@ -98,12 +97,7 @@ def _run_in(folder: str | Path, seed: int) -> Iterator[Path]:
     """Claim a folder. Two runs in one would pay for each reply twice."""
     run = Path(folder).expanduser()
     settings = run / "run.json"
-    run.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(run / ".lock").acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"another run is at work in {run}") from None
-    with lock:
+    with exclusive(run, ".lock"):
         expected = json.dumps({"seed": int(seed)})
         if not settings.exists():
             if others := [name for name in _FILES if (run / name).exists()]:

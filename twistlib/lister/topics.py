@@ -5,7 +5,7 @@ from random import Random
 
 import pandas as pd
 
-from twistlib.errors import InputError, check_at_least
+from twistlib.errors import InputError, check_at_least, check_at_most
 from twistlib.phonology import lexicon
 from twistlib.text import FUNCTION_WORDS, Texts, as_texts, words
 from twistlib.wordlists import easy_words
@@ -68,5 +68,4 @@ def given_topics(topics: Texts) -> pd.DataFrame:
 
 def _check_size(size: int) -> None:
     check_at_least(1, size=size)
-    if size > MAX_SIZE:
-        raise InputError(f"size is {size:,}; the limit is {MAX_SIZE:,}")
+    check_at_most(MAX_SIZE, size=size)

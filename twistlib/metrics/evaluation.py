@@ -5,14 +5,14 @@ from importlib.metadata import version
 
 import numpy as np
 import pandas as pd
-from statsmodels.stats.multitest import multipletests
 
 from twistlib.errors import InputError, check_choice
 from twistlib.metrics import resampling
+from twistlib.metrics.corrections import adjusted
 from twistlib.metrics.overlap import BLEU_COUNTS, bleu_counts, bleu_signature, corpus_bleu
 from twistlib.metrics.readability import ratio
 from twistlib.metrics.scoring import score
-from twistlib.text import Texts, as_texts, words
+from twistlib.text import Texts, as_texts, ngrams, words
 
 BERT_MODEL = "FacebookAI/roberta-large"
 
@@ -62,8 +62,7 @@ def evaluate(
 
 def repetition(text: str, order: int) -> float:
     """The share of a text's runs of `order` words that came earlier in it; NaN if it has none."""
-    found = words(text.casefold())
-    runs = list(zip(*(found[start:] for start in range(order)), strict=False))
+    runs = ngrams(words(text.casefold()), order)
     return ratio(len(runs) - len(set(runs)), len(runs))
 
 
@@ -123,10 +122,9 @@ def compare(
             (ours, statistic), (theirs, _) = (_inputs(systems[s], measure) for s in (first, second))
             test = resampling.paired_test(ours, theirs, statistic, swaps)
             found.append({"first": first, "second": second, "measure": measure, **test})
-    columns = ["first", "second", "measure", "difference", "low", "high", "pairs", "p", "p_holm"]
+    columns = ["first", "second", "measure", "difference", "low", "high", "pairs", "p"]
     table = pd.DataFrame(found, columns=columns)
-    if (tested := table.p.notna()).any():
-        table.loc[tested, "p_holm"] = multipletests(table.p[tested], method="holm")[1]
+    table["p_holm"] = adjusted(table.p, "holm")
     side = np.where(table.difference > 0, "higher", "lower")
     return table.assign(verdict=np.where(table.p_holm < 0.05, side, "unclear"))
 

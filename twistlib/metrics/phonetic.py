@@ -3,7 +3,7 @@
 Sounds are held one to a byte, so that a whole batch of texts is measured in a few array operations.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import chain, pairwise
 
@@ -11,11 +11,10 @@ import numpy as np
 
 from twistlib.phonology import PHONEMES, SEGMENTS, pronounce_ahead, segment_distances
 from twistlib.phonology.pronunciation import WITHOUT_STRESS, symbols_of
-from twistlib.text import words
+from twistlib.text import chunks, words
 
 PHONETIC = ("ipo", "po", "iped", "oped")
-
-_BATCH = 500_000  # characters
+BATCH = 500_000  # characters that are measured together, which bounds the memory
 
 _CODES = {symbol: PHONEMES.index(phoneme) for symbol, phoneme in WITHOUT_STRESS.items()}
 _SILENCE = bytes([len(PHONEMES)])  # parts two texts
@@ -50,19 +49,8 @@ def _of_one(text: str, metric: str) -> float:
 
 def phonetic_metrics(texts: Iterable[str]) -> np.ndarray:
     """The four metrics of many texts, a row each, in the order of `PHONETIC`."""
-    return np.vstack([measure(list(map(words, batch))) for batch in batches(texts)])
-
-
-def batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    """The texts in order, in one list or more, so that memory stays bounded."""
-    batch, size = list[str](), 0
-    for text in texts:
-        if size > _BATCH:
-            yield batch
-            batch, size = [], 0
-        batch.append(text)
-        size += len(text) + 1
-    yield batch
+    parts = [measure(list(map(words, batch))) for batch in chunks(texts, BATCH)]
+    return np.vstack(parts or [measure([])])
 
 
 def measure(texts: list[list[str]]) -> np.ndarray:

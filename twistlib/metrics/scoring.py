@@ -8,11 +8,11 @@ import pandas as pd
 
 from twistlib.metrics import readability
 from twistlib.metrics.overlap import References, overlap
-from twistlib.metrics.phonetic import PHONETIC, batches, measure
+from twistlib.metrics.phonetic import BATCH, PHONETIC, measure
 from twistlib.metrics.twist import twist
 from twistlib.phonology import pronounce
 from twistlib.progress import progress
-from twistlib.text import Texts, as_texts, sentences, words
+from twistlib.text import Texts, as_texts, chunks, sentences, words
 
 COUNTS = ("words", "sentences", "syllables", "guessed_words", "unpronounceable_words")
 READABILITY = ("flesch_reading_ease", "flesch_kincaid_grade", "gunning_fog", "ari", "dale_chall")
@@ -62,7 +62,7 @@ def _tally(word: str) -> _Tally:
 
 
 def _rows(texts: list[str]) -> Iterator[dict[str, str | float]]:
-    for batch in batches(texts):
+    for batch in chunks(texts, BATCH):
         split = list(map(words, batch))
         for text, found, sounds in zip(batch, split, measure(split).tolist(), strict=True):
             yield _score_text(text, found) | dict(zip(PHONETIC, sounds, strict=True))

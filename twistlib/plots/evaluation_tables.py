@@ -9,9 +9,9 @@ from IPython.display import display
 
 from twistlib.metrics import score
 from twistlib.metrics.evaluation import settings
-from twistlib.notebook import show
 from twistlib.plots.evaluation import NAMES, name
 from twistlib.plots.twisters import show_twisters
+from twistlib.showing import show
 from twistlib.wordlists import is_offensive
 
 _LONGEST = 240  # characters of an output that are shown

@@ -11,7 +11,7 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Font
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from twistlib.errors import InputError, check_at_least, check_choice
+from twistlib.errors import InputError, check_at_least, check_at_most, check_choice
 from twistlib.rating.forms import FORMS, SCALE, Form, instructions
 from twistlib.tables import for_spreadsheets
 from twistlib.text import as_texts
@@ -40,8 +40,7 @@ def export_sheets(
     check_choice("form", form, FORMS)
     check_at_least(1, raters=raters)
     check_at_least(0, seed=seed)
-    if raters > MAX_RATERS:
-        raise InputError(f"raters is {raters}; the limit is {MAX_RATERS}")
+    check_at_most(MAX_RATERS, raters=raters)
     folder, (shown, criteria) = Path(folder).expanduser(), FORMS[form]
     key = _checked(items, ["system", *shown])
     key.insert(0, "item", _codes(key, form, seed))

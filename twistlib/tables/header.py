@@ -15,6 +15,7 @@ HEAD = 50  # the header must be within this many rows of the top
 # When no column is named, these head a file of one column. Any other first line may be a text.
 _USUAL = ("text", "topic", "twister", "sentence", "prompt", "story", "stories", "content", "input")
 LONE_COLUMN = "\0"  # among a column's names: the only column, if there is just one
+OPTIONAL = "\1"  # among the last column's names: a file may lack it, and its rows are then shorter
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ def find_header(rows: Sequence[Row], wanted: Wanted) -> int | None:
     found = [
         at
         for at in filled
-        if all(_matches(rows[at], names) for names in wanted)
+        if all(OPTIONAL in names or _matches(rows[at], names) for names in wanted)
         and not (at and _continues(rows[at], rows[at - 1]))
     ]
     if not found:
@@ -74,11 +75,11 @@ def places(header: Row, wanted: Wanted, certain: bool = False) -> list[int]:
         raise InputError("it is empty")
     found = [_matches(header, names, certain) for names in wanted]
     for names, matches in zip(wanted, found, strict=True):
-        if not matches:
+        if not matches and OPTIONAL not in names:
             raise InputError(_no_such_column(header, names))
         if len(matches) > 1:
             raise InputError(f"{len(matches)} columns are named {header[matches[0]]!r}; rename one")
-    return [matches[0] for matches in found]
+    return [matches[0] for matches in found if matches]
 
 
 def _no_such_column(header: Row, names: Sequence[str]) -> str:

@@ -11,9 +11,9 @@ from typing import TextIO
 
 import pandas as pd
 
-from twistlib.errors import InputError
+from twistlib.errors import InputError, reading
 from twistlib.tables.delimited import delimited_rows
-from twistlib.tables.header import LONE_COLUMN, Row, Wanted, log
+from twistlib.tables.header import LONE_COLUMN, OPTIONAL, Row, Wanted, log
 from twistlib.tables.structured import excel_rows, json_rows, parquet_rows
 from twistlib.text import as_text
 
@@ -24,14 +24,27 @@ _TEXTUAL = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".txt", "")
 _DEBRIS = re.compile(r"\x00|\x1b\[[0-9;]*m")  # padding, and a terminal's colours
 
 
-def read_columns(path: File, names: Sequence[str]) -> pd.DataFrame:
+def read_columns(path: File, names: Sequence[str], optional: str = "") -> pd.DataFrame:
     """The named columns of a CSV, TSV, JSON Lines, Parquet or xlsx file, as strings.
 
     Names match whatever their case or padding. An empty cell is "", while "NA", "null" and "007"
     stay as written. Empty rows and titles above the header are left out. "-" is standard input.
+    An `optional` column comes last, if the file has it.
     """
-    names = list(dict.fromkeys([names] if isinstance(names, str) else names))
-    return pd.DataFrame(_rows(path, [[name] for name in names]), columns=names, dtype=str)
+    names = [names] if isinstance(names, str) else names
+    return _table(path, {name: [name] for name in names}, optional)
+
+
+def read_text_table(path: File, column: str | None, optional: str) -> pd.DataFrame:
+    """What `read_texts` gives, as the column `text`, and an `optional` one if the file has it."""
+    return _table(path, {"text": _wanted(column, "text")[0]}, optional)
+
+
+def _table(path: File, wanted: dict[str, Sequence[str]], optional: str) -> pd.DataFrame:
+    if optional:
+        wanted.setdefault(optional, [optional, OPTIONAL])
+    rows = list(_rows(path, list(wanted.values())))
+    return pd.DataFrame(rows, columns=list(wanted)[: len(rows[0])], dtype=str)
 
 
 def read_texts(path: File, column: str | None = None, default: str = "text") -> list[str]:
@@ -66,7 +79,7 @@ def _rows(path: File, wanted: Wanted) -> Iterator[Row]:
     """The wanted cells of each row. Every fault is an `InputError` that names the file."""
     name = "standard input" if str(path) == "-" else path
     total = empty = 0
-    try:
+    with reading(name):
         for row in _file_rows(Path(path).expanduser(), wanted):
             row = [_DEBRIS.sub("", cell).replace("\u00a0", " ") for cell in row]
             total, empty = total + 1, empty + (not any(row))
@@ -77,13 +90,6 @@ def _rows(path: File, wanted: Wanted) -> Iterator[Row]:
             raise InputError("it holds no texts")
         if empty:
             log.warning("no text in %d of the %d rows of %s", empty, total, name)
-    except UnicodeError as error:
-        message = "it is not UTF-8 text; save it in that encoding (in Excel, as CSV UTF-8)"
-        raise InputError(f"cannot read {name}: {message}") from error
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {str(error.strerror).lower()}") from error
-    except InputError as error:
-        raise InputError(f"cannot read {name}: {error}") from error.__cause__
 
 
 def _file_rows(path: Path, wanted: Wanted) -> Iterator[Row]:

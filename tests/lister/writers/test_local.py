@@ -30,7 +30,7 @@ def test_sampling_follows_the_seed_whatever_the_batch():
 
 def test_a_model_that_takes_no_instructions_is_refused():
     with pytest.raises(InputError, match="gpt2 has no chat template"):
-        replies(SHORT, model="gpt2")
+        replies(SHORT, model="openai-community/gpt2")
 
 
 def test_each_request_has_its_own_room_and_none_is_cut(monkeypatch):

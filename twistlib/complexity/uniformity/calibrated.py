@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from twistlib.complexity.uniformity.reports import ESTIMATES, verdicts
+from twistlib.metrics.corrections import adjusted
 
 MARGIN = 0.3  # standard deviations; for the reading grade of a 40-word window, about one year
 FEWEST_PROMPTS = 10
@@ -89,16 +90,7 @@ def calibrated_verdicts(tests: pd.DataFrame, alpha: float = 0.05) -> pd.DataFram
     `uniform` within it. A difference that is significant, yet shown to lie inside the margin, is
     `uniform`. Fewer than 10 prompts decide nothing.
     """
-    p, p_equivalence = _adjusted(tests.p, "holm"), _adjusted(tests.p_equivalence, "fdr_bh")
+    p, p_equivalence = adjusted(tests.p, "holm"), adjusted(tests.p_equivalence, "fdr_bh")
     enough = tests.prompts.to_numpy() >= FEWEST_PROMPTS
     verdict = verdicts(enough & (p < alpha), enough & (p_equivalence < alpha))
     return tests.assign(p_adjusted=p, p_equivalence=p_equivalence, verdict=verdict)
-
-
-def _adjusted(p: pd.Series, method: str) -> np.ndarray:
-    from statsmodels.stats.multitest import multipletests
-
-    values = p.to_numpy(float, copy=True)
-    if (tested := ~np.isnan(values)).any():
-        values[tested] = multipletests(values[tested], method=method)[1]
-    return values

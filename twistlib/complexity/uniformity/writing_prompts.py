@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from twistlib.complexity.uniformity.cleaning import tidy
-from twistlib.errors import InputError
+from twistlib.errors import InputError, reading
 
 SUFFIXES = (".wp_source", ".wp_target")  # the prompts, and the stories
 
@@ -45,10 +45,5 @@ def respace(text: str) -> str:
 
 
 def _lines(path: Path) -> list[str]:
-    try:
-        with path.open(encoding="utf-8-sig", newline="\n") as file:  # a lone \r ends no story
-            return list(file)
-    except UnicodeError as error:
-        raise InputError(f"cannot read {path}: it is not UTF-8 text") from error
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {str(error.strerror).lower()}") from error
+    with reading(path), path.open(encoding="utf-8-sig", newline="\n") as file:
+        return list(file)  # a lone \r ends no story
