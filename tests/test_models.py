@@ -72,3 +72,8 @@ def test_the_end_of_a_long_text_counts_in_its_embedding():
     assert both @ short > first @ short + 0.2
     np.testing.assert_allclose(short, embed(["Bakers bake cake."])[0], atol=1e-5)
     assert np.linalg.norm(both) == pytest.approx(1, 1e-5) and embed([]).shape == (0, 384)
+
+
+def test_the_name_of_a_special_token_is_read_as_text(folder):
+    with pytest.raises(InputError, match=r"text 1 has \d+ tokens"):
+        perplexity(["<|endoftext|>" * 4], folder)  # four special tokens would fit

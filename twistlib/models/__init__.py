@@ -10,7 +10,15 @@ from twistlib.models.opening import (
     open_model,
     quietly,
 )
-from twistlib.models.running import by_length, check_causal, context_length, inference, padded
+from twistlib.models.running import (
+    by_length,
+    check_causal,
+    context_length,
+    decoded,
+    inference,
+    padded,
+    plain_ids,
+)
 
 __all__ = [
     "ENCODER",
@@ -19,6 +27,7 @@ __all__ = [
     "by_length",
     "check_causal",
     "context_length",
+    "decoded",
     "embed",
     "forget",
     "inference",
@@ -27,5 +36,6 @@ __all__ = [
     "open_model",
     "padded",
     "perplexity",
+    "plain_ids",
     "quietly",
 ]

@@ -7,7 +7,14 @@ import torch
 
 from twistlib.errors import InputError
 from twistlib.models.opening import ModelSource, load, load_encoder
-from twistlib.models.running import by_length, check_causal, context_length, inference, padded
+from twistlib.models.running import (
+    by_length,
+    check_causal,
+    context_length,
+    inference,
+    padded,
+    plain_ids,
+)
 from twistlib.progress import progress
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -50,9 +57,7 @@ def perplexity(texts: Sequence[str], model: ModelSource) -> np.ndarray:
     network, tokenizer = load(model)
     check_causal(network)
     start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
-    rows = [
-        [start, *tokenizer.encode(text, add_special_tokens=False, verbose=False)] for text in texts
-    ]
+    rows = [[start, *plain_ids(tokenizer, text)] for text in texts]
     for number, row in enumerate(rows, 1):
         if len(row) > context_length(network):
             raise InputError(f"text {number} has {len(row)} tokens, more than the model can read")

@@ -1,6 +1,6 @@
-"""Running a model: its mode, its context, and batches of tokens for it."""
+"""Running a model: its mode, its context, and tokens to and from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -31,6 +31,18 @@ def check_causal(model: Any) -> None:
 def context_length(model: Any) -> int:
     """How many tokens the model can attend to."""
     return getattr(model.config, "max_position_embeddings", None) or 10**9
+
+
+def plain_ids(tokenizer: Any, text: str) -> list[int]:
+    """A text's token ids, with nothing added. A special token's name in it is mere characters."""
+    return tokenizer.encode(
+        text, add_special_tokens=False, split_special_tokens=True, verbose=False
+    )
+
+
+def decoded(tokenizer: Any, rows: Iterable[list[int]]) -> list[str]:
+    """What a model wrote, as texts."""
+    return [tokenizer.decode(row, skip_special_tokens=True).strip() for row in rows]
 
 
 def by_length(lengths: Sequence[int], max_tokens: int) -> list[list[int]]:
