@@ -9,7 +9,7 @@ from transformers import AutoTokenizer, GPT2Config, GPT2LMHeadModel
 
 from twistlib import InputError
 from twistlib.models import embed, load, perplexity
-from twistlib.training.settings import SETTINGS_FILE
+from twistlib.tasks import SETTINGS_FILE
 
 
 def save(folder, seed):

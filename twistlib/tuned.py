@@ -11,10 +11,18 @@ from transformers import Cache, NoRepeatNGramLogitsProcessor
 from transformers.modeling_outputs import BaseModelOutput
 
 from twistlib.errors import InputError, check_at_least, check_choice
-from twistlib.models import LanguageModel, ModelSource, by_length, context_length, inference, padded
+from twistlib.models import (
+    LanguageModel,
+    ModelSource,
+    by_length,
+    context_length,
+    decoded,
+    inference,
+    padded,
+)
 from twistlib.progress import progress
-from twistlib.text import normalise
-from twistlib.training.settings import PROMPTS, SETTINGS_FILE, TASKS, TEXT
+from twistlib.tasks import PROMPTS, SETTINGS_FILE, TASKS, TEXT
+from twistlib.text import one_line
 
 MAX_PROMPT_TOKENS = 2048
 
@@ -33,15 +41,10 @@ def trained_task(model: ModelSource | None) -> str | None:
     return None if task == TEXT else task
 
 
-def tidy(text: str) -> str:
-    """A text on one line, with plain apostrophes and single spaces."""
-    return " ".join(normalise(text).split())
-
-
 def prompt(task: str, text: str) -> str:
     """The prompt for a topic, or for a text to rewrite."""
     check_choice("task", task, PROMPTS)
-    return PROMPTS[task].format_map({task: tidy(text)})
+    return PROMPTS[task].format_map({task: one_line(text)})
 
 
 def encode(lm: LanguageModel, text: str) -> list[int]:
@@ -51,20 +54,9 @@ def encode(lm: LanguageModel, text: str) -> list[int]:
     return ids[:-1] if closed else ids
 
 
-def answer(
-    lm: LanguageModel,
-    task: str,
-    inputs: Sequence[str],
-    max_tokens: int = 100,
-    batch_tokens: int = 16_384,
-    no_repeat: int = 0,
-) -> list[str]:
-    """A model's greedy answer to the task's prompt for each input.
-
-    Greedy decoding can fall into a loop. With `no_repeat`, no run of so many tokens comes twice.
-    """
-    written = answer_tokens(lm, task, inputs, max_tokens, batch_tokens, no_repeat)
-    return [lm.tokenizer.decode(row, skip_special_tokens=True).strip() for row in written]
+def answer(lm: LanguageModel, task: str, inputs: Sequence[str], **options: int) -> list[str]:
+    """A model's greedy answer to the task's prompt for each input. See `answer_tokens`."""
+    return decoded(lm.tokenizer, answer_tokens(lm, task, inputs, **options))
 
 
 def answer_tokens(
@@ -75,7 +67,10 @@ def answer_tokens(
     batch_tokens: int = 16_384,
     no_repeat: int = 0,
 ) -> list[list[int]]:
-    """The same as token ids. A row shorter than `max_tokens` was ended by the model."""
+    """The answers as token ids. A row shorter than `max_tokens` was ended by the model.
+
+    Greedy decoding can fall into a loop. With `no_repeat`, no run of so many tokens comes twice.
+    """
     check_at_least(1, max_tokens=max_tokens, batch_tokens=batch_tokens)
     check_at_least(0, no_repeat=no_repeat)
     prompts = [encode(lm, prompt(task, text)) for text in inputs]

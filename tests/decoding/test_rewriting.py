@@ -7,8 +7,8 @@ import pytest
 from twistlib import InputError, rewrite, score
 from twistlib.decoding import rewriting
 from twistlib.models import embed
+from twistlib.tasks import SETTINGS_FILE
 from twistlib.text import sentences, words
-from twistlib.training.settings import SETTINGS_FILE
 from twistlib.wordlists import is_offensive
 
 SOURCES = [

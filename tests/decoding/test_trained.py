@@ -6,7 +6,7 @@ import pytest
 
 from twistlib import InputError, generate, rewrite
 from twistlib.models import load
-from twistlib.training.settings import SETTINGS_FILE
+from twistlib.tasks import SETTINGS_FILE
 from twistlib.tuned import answer
 
 T5 = "google/flan-t5-small"
@@ -42,7 +42,7 @@ def test_a_style_model_rewrites_with_its_own_prompt_and_nothing_else(trained):
 
 def test_an_encoder_decoder_decodes_freely_but_takes_no_constraints():
     assert list(generate("fun", "free", T5, max_tokens=5).text) == answer(
-        load(T5), "topic", ["fun"], 5
+        load(T5), "topic", ["fun"], max_tokens=5
     )
     for method in ("pacd", "beam"):
         with pytest.raises(InputError, match="needs a causal model"):

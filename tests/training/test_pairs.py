@@ -1,3 +1,6 @@
+import io
+import sys
+
 import pytest
 
 from twistlib.errors import InputError
@@ -21,6 +24,15 @@ def test_a_files_own_split_is_kept(pairs, tmp_path):
         ["rain", "sea"],
         ["bees"],
     ]
+
+
+@pytest.mark.parametrize(("task", "column"), [("topic", "topic"), ("text", "text")])
+def test_piped_test_rows_are_not_trained_on(pairs, monkeypatch, task, column):
+    table = pairs.assign(text=pairs.topic, split=["train", "dev", "test", "test"])
+    piped = io.BytesIO(table.to_csv(index=False).encode())
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(piped))
+    parts = split_pairs("-", None, Settings(task))
+    assert [list(part[column]) for part in parts] == [["sea"], ["bees"]]
 
 
 def test_held_out_rows_are_not_trained_on(pairs):

@@ -88,7 +88,7 @@ def _form(form: str) -> None:
 
 
 def _task(task: str) -> None:
-    from twistlib.training.settings import TASKS
+    from twistlib.tasks import TASKS
 
     check_choice("task", task, TASKS)
 

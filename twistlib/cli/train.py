@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 
 from twistlib.cli.common import given
 from twistlib.errors import InputError
-from twistlib.training.settings import PRECISIONS, TASKS, Settings
+from twistlib.tasks import TASKS
+from twistlib.training.settings import PRECISIONS, Settings
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -16,8 +16,7 @@ from twistlib.errors import InputError, check_at_least
 from twistlib.models import LanguageModel, ModelSource, embed, load
 from twistlib.phonology import initial_sound
 from twistlib.progress import progress
-from twistlib.text import FUNCTION_WORDS, as_texts, content_words, words
-from twistlib.tuned import tidy
+from twistlib.text import FUNCTION_WORDS, as_texts, content_words, one_line, words
 from twistlib.wordlists import in_dictionary, is_offensive
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
@@ -98,7 +97,7 @@ class _Planner:
         self.topics, self.sounds, self.required = topics, sounds, required
         self.familiar, self.known, self.lengths, self.seed = familiar, known, lengths, seed
         # Told of the required words, the model builds on them and does not just tack them on.
-        subjects = [", ".join([*required.table.index, tidy(topic)]) for topic in topics]
+        subjects = [", ".join([*required.table.index, one_line(topic)]) for topic in topics]
         self.prompts = encode_prompts(lm, PROMPT, subjects, 3 * lengths[1])
         self.targets = embed(subjects)
 

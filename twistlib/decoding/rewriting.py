@@ -24,7 +24,7 @@ from twistlib.decoding.sources import (
 )
 from twistlib.decoding.synonyms import pair_for, plain_words, words_for
 from twistlib.errors import InputError, check_at_least
-from twistlib.models import LanguageModel, ModelSource, embed, load
+from twistlib.models import LanguageModel, ModelSource, decoded, embed, load
 from twistlib.phonology import sound_pair
 from twistlib.progress import progress
 from twistlib.text import FUNCTION_WORDS, Texts, as_texts, content_words, words
@@ -175,8 +175,7 @@ def _by_trained_model(sources: list[str], model: ModelSource, **unused: object) 
     if cut := [source for source, row in answers.items() if len(row) == MAX_ANSWER_TOKENS]:
         note = "%d of %d answers were stopped unfinished at %d tokens, the first for %.40r"
         logging.getLogger(__name__).warning(note, len(cut), len(rows), MAX_ANSWER_TOKENS, cut[0])
-    written = (answers.get(source, []) for source in sources)
-    texts = [lm.tokenizer.decode(row, skip_special_tokens=True).strip() for row in written]
+    texts = decoded(lm.tokenizer, (answers.get(source, []) for source in sources))
     return pd.DataFrame({"source": sources, "text": texts, "sounds": ""})
 
 

@@ -2,10 +2,9 @@
 
 from twistlib.decoding.topics import encode_prompts
 from twistlib.errors import InputError
-from twistlib.models import LanguageModel
+from twistlib.models import LanguageModel, plain_ids
 from twistlib.phonology import initial_sound
-from twistlib.text import sentences, words
-from twistlib.tuned import tidy
+from twistlib.text import one_line, sentences, words
 
 MAX_SENTENCE_WORDS = 100
 MAX_ANSWER_TOKENS = 100  # of a trained model, as in the paper
@@ -13,7 +12,7 @@ MAX_ANSWER_TOKENS = 100  # of a trained model, as in the paper
 
 def checked_sentences(text: str, number: int) -> list[str]:
     """The sentences of a text, each checked to be one that can be rewritten."""
-    found = [tidy(sentence) for sentence in sentences(text)]
+    found = [one_line(sentence) for sentence in sentences(text)]
     for said in map(words, found):
         if len(said) > MAX_SENTENCE_WORDS:
             raise InputError(
@@ -46,5 +45,4 @@ def check_answerable(lm: LanguageModel, texts: list[str]) -> None:
 
 
 def _tokens(lm: LanguageModel, text: str) -> int:
-    options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
-    return len(lm.tokenizer.encode(tidy(text), **options))
+    return len(plain_ids(lm.tokenizer, one_line(text)))

@@ -5,8 +5,9 @@ import zlib
 from twistlib.errors import InputError
 from twistlib.models import LanguageModel, context_length
 from twistlib.phonology import initial_sound
-from twistlib.text import Texts, as_texts, words
-from twistlib.tuned import PROMPTS, encode, tidy
+from twistlib.tasks import PROMPTS
+from twistlib.text import Texts, as_texts, one_line, words
+from twistlib.tuned import encode
 
 PAPER_PROMPT = PROMPTS["topic"]
 
@@ -24,7 +25,7 @@ def as_topics(topics: Texts) -> list[str]:
 
 def topic_seed(topic: str, *seeds: int) -> int:
     """A seed that belongs to one topic, so that its text does not depend on the rest of a batch."""
-    return zlib.crc32(f"{tidy(topic)} {[int(seed) for seed in seeds]}".encode())
+    return zlib.crc32(f"{one_line(topic)} {[int(seed) for seed in seeds]}".encode())
 
 
 def encode_prompts(
@@ -38,7 +39,7 @@ def encode_prompts(
         )
     if "{topic}" not in template:
         raise InputError("the prompt must contain {topic}")
-    prompts = [template.replace("{topic}", tidy(topic)) for topic in topics]
+    prompts = [template.replace("{topic}", one_line(topic)) for topic in topics]
     encoded = [encode(lm, prompt) for prompt in prompts]
     longest, limit = max(map(len, encoded), default=0), context_length(lm.model)
     if longest + room > limit:

@@ -9,8 +9,8 @@ from twistlib.experiments.judges import FLUENCY_JUDGE, MEANING_JUDGE, judgements
 from twistlib.metrics.evaluation import BERT_MODEL, evaluate
 from twistlib.metrics.overlap import overlap
 from twistlib.results import step
+from twistlib.tasks import INPUTS
 from twistlib.text import words
-from twistlib.training.settings import INPUTS
 
 
 class Scoring(NamedTuple):

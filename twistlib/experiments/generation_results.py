@@ -11,7 +11,7 @@ import pandas as pd
 from twistlib import corpora, norms, text
 from twistlib.complexity import features
 from twistlib.complexity.uniformity import match_lengths, uctg
-from twistlib.complexity.uniformity.calibrated import _normal_scores
+from twistlib.complexity.uniformity.calibrated import normal_scores
 from twistlib.complexity.uniformity.cleaning import strip
 from twistlib.complexity.uniformity.pairs import measure
 from twistlib.experiments.generation import given_texts
@@ -76,7 +76,7 @@ def _shifts(sides: np.ndarray) -> np.ndarray:
     defined = np.isfinite(sides).all(axis=0)
     values, shifts = sides[:, defined].ravel(), np.full(len(defined), np.nan)
     if defined.sum() > 1 and np.ptp(values):
-        before, after = _normal_scores(values, np.ones(len(values))).reshape(2, -1)
+        before, after = normal_scores(values, np.ones(len(values))).reshape(2, -1)
         shifts[defined] = after - before
     return shifts
 

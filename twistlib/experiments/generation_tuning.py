@@ -15,8 +15,8 @@ from twistlib.complexity.uniformity.writing_prompts import read_writing_prompts
 from twistlib.errors import InputError, check_choice
 from twistlib.experiments.training_steps import Recipe, training_curve, weights_folder
 from twistlib.results import step
+from twistlib.tasks import TEXT
 from twistlib.training.pairs import read_pairs
-from twistlib.training.settings import TEXT
 
 GRADED = corpora.ONESTOP + corpora.ELG
 HELD_OUT = 0.04  # of the articles

@@ -114,7 +114,7 @@ def greedy(
     items: pd.DataFrame, model: str, method: str, max_length: int = 0, max_tokens: int = 0
 ) -> list[str]:
     """Greedy decoding with no constraint, for as many tokens as we write."""
-    from twistlib.training.settings import PROMPTS
+    from twistlib.tasks import PROMPTS
 
     return stock_generate(list(items.text), model, PROMPTS["topic"], max_length or max_tokens)
 

@@ -18,8 +18,8 @@ from twistlib.experiments import training_steps as steps
 from twistlib.experiments.training_runs import CASE_SOUNDS, CASES, TASKS, Run, runs
 from twistlib.experiments.training_speed import TIMED, training_speed
 from twistlib.tables import read_columns
+from twistlib.tasks import INPUTS
 from twistlib.text import words
-from twistlib.training.settings import INPUTS
 
 __all__ = ["TASKS", "Run", "cases", "curve", "outputs", "overview", "runs", "why_not"]
 

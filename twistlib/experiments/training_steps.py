@@ -14,8 +14,8 @@ from twistlib.datasets import PROJECT_DATA, cache_folder
 from twistlib.lister.prompts import request
 from twistlib.provenance import fingerprint
 from twistlib.results import in_parts, results_folder, step
-from twistlib.training.folder import is_finished, last_checkpoint
-from twistlib.training.settings import INPUTS
+from twistlib.tasks import INPUTS, is_finished
+from twistlib.training.folder import last_checkpoint
 
 # What a run is made from: the arguments of `train`, but for its output folder.
 Recipe = dict[str, Any]
@@ -58,10 +58,11 @@ def _test_set(paraphrases: pd.Series) -> pd.DataFrame:
 def _answers(
     lm: Any, task: str, inputs: pd.Series, max_tokens: int, no_repeat: int = 0
 ) -> pd.DataFrame:
+    from twistlib.models import decoded
     from twistlib.tuned import answer_tokens
 
     written = answer_tokens(lm, task, list(inputs), max_tokens, no_repeat=no_repeat)
-    texts = [lm.tokenizer.decode(row, skip_special_tokens=True).strip() for row in written]
+    texts = decoded(lm.tokenizer, written)
     stopped = [len(row) < max_tokens for row in written]
     return pd.DataFrame({"text": texts, "stopped": stopped}, inputs.index)
 

@@ -24,8 +24,7 @@ from transformers import (
 
 from twistlib.errors import InputError
 from twistlib.provenance import stamp
-from twistlib.training.folder import CHECKPOINTS, is_finished
-from twistlib.training.settings import SETTINGS_FILE
+from twistlib.tasks import CHECKPOINTS, SETTINGS_FILE, is_finished
 
 # Flan-T5 unties its head, a checkpoint holds a tied weight once, and two may be saved in a second.
 _NO_FAULTS = re.compile(

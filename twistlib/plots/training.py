@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from twistlib.plots.style import BLUE, GREEN, GREY
-from twistlib.training.settings import INPUTS, PROMPTS
+from twistlib.tasks import INPUTS, PROMPTS
 
 TASK_NAMES = {"topic": "Topic to twister", "style": "Style transfer"}
 

@@ -11,9 +11,11 @@ import pandas as pd
 import torch
 
 from twistlib.errors import InputError
-from twistlib.models import LanguageModel, by_length, context_length, inference, padded
-from twistlib.training.settings import INPUTS, TEXT, Settings
-from twistlib.tuned import encode, prompt, tidy
+from twistlib.models import LanguageModel, by_length, context_length, inference, padded, plain_ids
+from twistlib.tasks import INPUTS, TEXT
+from twistlib.text import one_line
+from twistlib.training.settings import Settings
+from twistlib.tuned import encode, prompt
 
 IGNORED = -100
 
@@ -38,7 +40,9 @@ def encode_pairs(lm: LanguageModel, pairs: pd.DataFrame, settings: Settings) -> 
     if settings.task == TEXT:
         return _blocks(lm, list(pairs[TEXT]), settings.max_target_tokens)
     texts = zip(pairs[INPUTS[settings.task]], pairs.twister, strict=True)
-    whole = [_example(lm, prompt(settings.task, text), tidy(twister)) for text, twister in texts]
+    whole = [
+        _example(lm, prompt(settings.task, text), one_line(twister)) for text, twister in texts
+    ]
     examples = [
         Example(source[: settings.max_source_tokens], target[: settings.max_target_tokens])
         for source, target in whole
@@ -75,10 +79,9 @@ def _blocks(lm: LanguageModel, texts: list[str], size: int) -> list[Example]:
     if lm.model.config.is_encoder_decoder:
         raise InputError("plain text needs a causal model, and this one is an encoder-decoder")
     start, end = lm.tokenizer.bos_token_id, lm.tokenizer.eos_token_id
-    options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
     blocks = []
     for text in texts:
-        ids = [end if start is None else start, *lm.tokenizer.encode(text.strip(), **options), end]
+        ids = [end if start is None else start, *plain_ids(lm.tokenizer, text.strip()), end]
         targets = len(ids) - 1
         count = ceil(targets / size)
         edges = [targets * place // count for place in range(count + 1)]

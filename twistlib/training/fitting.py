@@ -17,6 +17,7 @@ from twistlib.errors import InputError
 from twistlib.files import write_whole
 from twistlib.models import LanguageModel, forget, open_model, quietly
 from twistlib.provenance import fingerprint, model_folders
+from twistlib.tasks import CHECKPOINTS, CURVE, is_finished
 from twistlib.training import folder as run_folder
 from twistlib.training.examples import encode_pairs
 from twistlib.training.pairs import Pairs, split_pairs
@@ -56,21 +57,21 @@ def train(
     if files := [file for base in model_folders(name) for file in sorted(base.iterdir())]:
         recipe[run_folder.BASE] = fingerprint("", [f for f in files if f.suffix in _MODEL_FILES])
     run_folder.check(folder, recipe)
-    finished, group = run_folder.is_finished(folder), processes()
+    finished, group = is_finished(folder), processes()
     group.wait_for_everyone()
     if not finished:
         with memory_advice(settings):
             lm = prepare(name, settings, trust_remote_code)
             examples = [encode_pairs(lm, table, settings) for table in tables]
-            args = arguments(settings, folder / run_folder.CHECKPOINTS, len(examples[0]))
+            args = arguments(settings, folder / CHECKPOINTS, len(examples[0]))
             with run_folder.claimed(folder, recipe) if group.is_main_process else nullcontext():
                 group.wait_for_everyone()
                 _fit(TargetTrainer(lm, args, *examples), lm, folder)
-        forget()  # a shared model may have come from an earlier folder of this name
+        forget()  # the models that were loaded before it need not stay in memory
     if group.is_main_process:
-        shutil.rmtree(folder / run_folder.CHECKPOINTS, ignore_errors=True)
+        shutil.rmtree(folder / CHECKPOINTS, ignore_errors=True)
     group.wait_for_everyone()
-    return pd.read_csv(folder / run_folder.CURVE)
+    return pd.read_csv(folder / CURVE)
 
 
 def prepare(name: str, settings: Settings, trust_remote_code: bool = False) -> LanguageModel:
@@ -108,7 +109,7 @@ def _fit(trainer: TargetTrainer, lm: LanguageModel, folder: Path) -> None:
         trainer.save_model(str(folder))
     if trainer.is_world_process_zero():
         lm.tokenizer.save_pretrained(folder)
-        write_whole(folder / run_folder.CURVE, trainer.curve().to_csv(index=False))
+        write_whole(folder / CURVE, trainer.curve().to_csv(index=False))
 
 
 @contextmanager

@@ -6,14 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from twistlib.errors import InputError
-from twistlib.files import write_whole
-from twistlib.training.settings import SETTINGS_FILE
+from twistlib.files import exclusive, write_whole
+from twistlib.tasks import CHECKPOINTS, SETTINGS_FILE, is_finished
 
-CHECKPOINTS = "checkpoints"
-CURVE = "losses.csv"  # written last, so it marks a finished run
 BASE = "base"  # in the settings, for a local model only: the digests of its files
 
 _LOCK = ".twistlib.lock"
@@ -48,20 +44,10 @@ def check(folder: Path, recipe: dict[str, Any]) -> None:
 @contextmanager
 def claimed(folder: Path, recipe: dict[str, Any]) -> Iterator[None]:
     """Hold a folder for one run, and write its settings there."""
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / _LOCK).acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"another run is at work in {folder}") from None
-    with lock:
+    with exclusive(folder, _LOCK):
         check(folder, recipe)
         write_whole(folder / SETTINGS_FILE, json.dumps(recipe, indent=2) + "\n")
         yield
-
-
-def is_finished(folder: Path) -> bool:
-    """Whether the folder holds a trained model."""
-    return (folder / CURVE).is_file()
 
 
 def last_checkpoint(folder: Path) -> Path | None:

@@ -2,17 +2,17 @@
 
 import logging
 from collections.abc import Sequence
-from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
 
-from twistlib.errors import InputError, check_at_least
-from twistlib.tables import read_columns, read_texts
+from twistlib.errors import InputError, check_at_least, reading
+from twistlib.tables import read_columns, read_text_table
+from twistlib.tasks import INPUTS, TEXT
 from twistlib.text import as_text, as_texts
-from twistlib.training.settings import INPUTS, TEXT, Settings
+from twistlib.training.settings import Settings
 
 Pairs: TypeAlias = pd.DataFrame | pd.Series | Sequence[str] | str | PathLike[str]
 
@@ -57,7 +57,7 @@ def read_pairs(pairs: Pairs, task: str, column: str | None = None) -> pd.DataFra
     if isinstance(pairs, pd.DataFrame):
         table = pairs
     elif isinstance(pairs, str | PathLike):
-        table = _read_plain(pairs, column) if task == TEXT else _read_file(pairs, names)
+        table = _read_plain(pairs, column) if task == TEXT else read_columns(pairs, names, "split")
     else:
         table = pd.DataFrame({column or TEXT: as_texts(pairs)})
     if missing := [name for name in names if name not in table]:
@@ -73,29 +73,16 @@ def read_pairs(pairs: Pairs, task: str, column: str | None = None) -> pd.DataFra
     return table[whole].rename(columns={column or TEXT: TEXT})
 
 
-def _read_file(path: str | PathLike[str], names: list[str]) -> pd.DataFrame:
-    if str(path) == "-":  # standard input can be read only once
-        return read_columns(path, names)
-    try:
-        return read_columns(path, [*names, "split"])
-    except InputError:
-        return read_columns(path, names)
-
-
 def _read_plain(path: str | PathLike[str], column: str | None) -> pd.DataFrame:
     name = column or TEXT
     if str(path) and (folder := Path(path).expanduser()).is_dir():
         if not (files := sorted(folder.rglob("*.txt"))):
             raise InputError(f"{path} holds no .txt file")
         return pd.DataFrame({name: list(map(_read_whole, files))})
-    if str(path) != "-":
-        with suppress(InputError):  # it need not be a table, nor have a split
-            return read_columns(path, [name, "split"])
-    return pd.DataFrame({name: read_texts(path, column)})
+    return read_text_table(path, column, "split").rename(columns={"text": name})
 
 
 def _read_whole(path: Path) -> str:
-    try:
-        return as_text(path.read_text("utf-8-sig"), str(path))
-    except UnicodeError as error:
-        raise InputError(f"cannot read {path}: it is not UTF-8 text") from error
+    with reading(path):
+        text = path.read_text("utf-8-sig")
+    return as_text(text, str(path))

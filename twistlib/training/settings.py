@@ -5,18 +5,9 @@ from math import inf
 from typing import Any, Self
 
 from twistlib.errors import InputError, check_at_least, check_choice
+from twistlib.tasks import TASKS, TEXT
 
-# The column that each twister task reads. Both learn to write `twister`.
-INPUTS = {"topic": "topic", "style": "paraphrase"}
-TEXT = "text"  # the task with no prompt, and its column: every token of a plain text is learned
-TASKS = (*INPUTS, TEXT)
-# The paper's prompts. In training, the twister follows after one space.
-PROMPTS = {
-    "topic": 'Generate a tongue-twister on the topic of "{topic}".',
-    "style": "Generate a tongue-twister by rewriting the following text: {style}",
-}
 PRECISIONS = ("auto", "bf16", "float32")
-SETTINGS_FILE = "twistlib.json"  # in a trained model's folder
 
 
 @dataclass(frozen=True)

@@ -47,11 +47,11 @@ def _paired(values: np.ndarray, clusters: np.ndarray, margin: float) -> dict[str
         known["prompt_mean"], known["continuation_mean"] = np.average(values, 1, weights)
     if len(sizes) < 2 or not np.ptp(values):
         return known
-    before, after = _normal_scores(values.ravel(), np.tile(weights, 2)).reshape(2, -1)
+    before, after = normal_scores(values.ravel(), np.tile(weights, 2)).reshape(2, -1)
     return known | _t_tests(np.bincount(cluster, weights * (after - before)), margin)
 
 
-def _normal_scores(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def normal_scores(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Van der Waerden's scores of weighted values, scaled to a standard deviation of 1."""
     from scipy.special import ndtri
 
