@@ -1,6 +1,5 @@
 """The metrics on human twisters and on Brown, and the ablation of `twist`."""
 
-
 import pandas as pd
 
 from twistlib import corpora
