@@ -13,7 +13,7 @@ from twistlib.decoding.stepping import STOP, decode
 from twistlib.decoding.tokens import token_words
 from twistlib.decoding.topics import PAPER_PROMPT, encode_prompts, topic_seed
 from twistlib.errors import InputError, check_at_least
-from twistlib.models import ModelSource, load
+from twistlib.models import ModelSource, decoded, load
 from twistlib.tuned import answer_tokens, trained_task
 
 PAPER_MODEL = "openai-community/gpt2"
@@ -114,7 +114,7 @@ def free(
     return pd.DataFrame(
         {
             "topic": topics,
-            "text": [lm.tokenizer.decode(row, skip_special_tokens=True).strip() for row in written],
+            "text": decoded(lm.tokenizer, written),
             "sounds": "",
             "stop": ["max_tokens" if len(row) == max_tokens else "end of text" for row in written],
         }

@@ -1,7 +1,9 @@
 """What PACD costs, beside its listing and beside unconstrained decoding at several batch sizes."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
@@ -31,7 +33,7 @@ def pacd_timings(
     lm = LanguageModel(*stock_model(model))
     ours = partial(generate, method="pacd", model=lm, max_length=words)
     theirs = partial(stock_generate, model=model, template=PAPER_PROMPT, batch_size=len(topics))
-    helps = {
+    helps: dict[str, Callable[[], Any]] = {
         STOCK: nullcontext,
         PRODUCTS: partial(fast_products, lm.model.device),
         KERNELS: partial(decoding_kernels, lm.model, rows=10**9, tokens=10**9),

@@ -19,7 +19,7 @@ class Job(NamedTuple):
     verb: str
     inputs: str  # a key of `speed_inputs.INPUTS`
     peer: str  # a function of `speed_peers`
-    book: int  # the most that a chapter gives it in one call, rounded
+    book: int  # about as many different items as its chapter has
     batch: int  # for its speed at the usual settings
     sample: int  # the peer's part of that batch
     usual: dict[str, Any]
@@ -39,17 +39,17 @@ JOBS = {
     "score": Job("score", "sentences", "g2p_and_panphon", 4_200, 4_200, 2_000, {}),
     "features": Job("features", "openings", "described", 3_800, 3_800, 1_000, {"workers": 1}),
     "uctg": Job("uctg", "pairs", "welch", 950, 950, 500, {"workers": 1}),
-    "generate, pacd": _decoder("generate", "topics", "greedy", 300, 64, 32,
+    "generate, pacd": _decoder("generate", "topics", "greedy", 300, 64, 64,
         method="pacd", model=_GPT2, max_length=30, light={"max_length": 8}),
     "generate, free": _decoder("generate", "topics", "greedy", 300, 32, 32,
         method="free", model=_GPT2, max_tokens=30, light={"max_tokens": 8}),
-    "generate, beam": _decoder("generate", "topics", "beam_search", 200, 12, 1,
+    "generate, beam": _decoder("generate", "topics", "beam_search", 200, 12, 2,
         method="beam", model=_SMOL, width=10, light={"width": 3, "length": [4, 7]}),
-    "rewrite": _decoder("rewrite", "short sentences", "beam_search", 100, 12, 1,
+    "rewrite": _decoder("rewrite", "short sentences", "beam_search", 100, 12, 2,
         model=_SMOL, width=12, light={"width": 3}),
-    "extend, nucleus": _decoder("extend", "openings", "sampling", 300, 32, 16,
+    "extend, nucleus": _decoder("extend", "openings", "sampling", 300, 32, 32,
         method="nucleus", model=_GPT2, words=24, light={"words": 4}),
-    "extend, uniform": _decoder("extend", "openings", "sampling", 300, 6, 3,
+    "extend, uniform": _decoder("extend", "openings", "sampling", 150, 6, 6,
         method="uniform", model=_GPT2, words=24, candidates=6, light={"words": 4, "candidates": 2}),
 }
 # fmt: on
