@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from html import escape
+from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -9,6 +10,7 @@ from IPython.display import HTML
 
 from twistlib.experiments.claims.rules import VERDICTS, Claim, as_table
 from twistlib.plots.style import BLUE, GREY, RED
+from twistlib.plots.twisters import LEFT
 from twistlib.tidy import with_data
 
 _COLOURS = dict(zip(VERDICTS, (BLUE, RED, GREY), strict=True))
@@ -22,12 +24,16 @@ def show_claims(claims: Iterable[Claim]) -> HTML:
     rules = text.rule.map(lambda rule: rule and f". Rule: {rule}")
     claim = text.verdict.map(_badge) + " " + text.claim + "<br><small>" + text["where"] + rules
     shown = pd.DataFrame({"Claim": claim + ".</small>", "The paper": text.paper, "Ours": text.ours})
-    style = shown.style.hide().set_table_styles(
-        [
-            {"selector": "", "props": "width: 100%"},
-            {"selector": "th, td", "props": "text-align: left"},
-            {"selector": ".col1, .col2", "props": "width: 23%"},
-        ]
+    style = (
+        shown.style.hide()
+        .format(LEFT)
+        .set_table_styles(
+            [
+                {"selector": "", "props": "width: 100%"},
+                {"selector": "th, td", "props": "text-align: left"},
+                {"selector": ".col1, .col2", "props": "width: 23%"},
+            ]
+        )
     )
     return with_data(style.set_table_attributes('class="dataframe"').to_html(), table, "claims")
 
@@ -46,7 +52,7 @@ def plot_verdicts(groups: Mapping[str, list[Claim]]) -> None:
     _, axes = plt.subplots(figsize=(7.5, 0.9 + 0.33 * len(counts)))
     starts = counts.cumsum(axis="columns") - counts
     for verdict, colour in _COLOURS.items():
-        look = {"color": colour, "edgecolor": "white", "label": verdict}
+        look: dict[str, Any] = {"color": colour, "edgecolor": "white", "label": verdict}
         bars = axes.barh(counts.index, counts[verdict], 0.8, starts[verdict], **look)
         labels = [f"{count:.0f}" if count else "" for count in counts[verdict]]
         axes.bar_label(bars, labels, label_type="center", color="white", weight="bold")

@@ -11,46 +11,12 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
 from twistlib.experiments.claims.comparisons import by_size
+from twistlib.experiments.measures import NAMES
 from twistlib.plots.style import BLUE, GREEN, GREY, ORANGE
-
-# Each measure's name in a figure or table. The arrow points to the better end, if there is one.
-NAMES = {
-    "reference_perplexity": "Ref. perplexity ↓",
-    **{f"bleu_{order}": f"BLEU-{order} ↑" for order in (1, 2, 3, 4)},
-    **{f"rouge_{kind}": f"ROUGE-{kind.upper()} ↑" for kind in "12l"},
-    "words": "Words",
-    "bertscore_precision": "BERTScore P ↑",
-    "bertscore_recall": "BERTScore R ↑",
-    "bertscore_f1": "BERTScore F1 ↑",
-    "ipo": "Init-PO ↓",
-    "po": "PO ↓",
-    "iped": "iPED ↓",
-    "oped": "oPED ↓",
-    "dale_chall": "Dale-Chall",
-    "flesch_kincaid_grade": "Flesch-Kincaid",
-    "gunning_fog": "Fog",
-    "ari": "ARI",
-    "twist": "twist ↑",
-    "relevance": "Relevance ↑",
-    "identified": "Input identified ↑",
-    "perplexity": "Perplexity",
-    "has_clause": "Has a clause ↑",
-    "repeated_words": "Repeated words",
-    "repeated_trigrams": "Repeated trigrams",
-    "input_overlap": "Overlap with input",
-    "stopped": "Stops by itself ↑",
-    "empty": "Empty ↓",
-}
 
 _SHARES = ("identified", "has_clause", "stopped", "input_overlap")
 _MARKS = {"GPT-2": "^", "DialoGPT": "D", "BART": "s", "Flan-T5": "v", "SmolLM2-360M+LoRA": "P"}
 _PAPER = {"marker": "D", "markersize": 4.5, "linestyle": "none", "color": ORANGE}
-
-
-def name(measure: str) -> str:
-    """A measure's name for prose."""
-    shown = NAMES.get(measure, measure).rstrip(" ↑↓")
-    return measure.replace("_", " ") if measure.endswith(("relevance", "perplexity")) else shown
 
 
 def plot_systems(

@@ -7,9 +7,9 @@ from textwrap import shorten
 import pandas as pd
 from IPython.display import display
 
+from twistlib.experiments.measures import NAMES, name
 from twistlib.metrics import score
 from twistlib.metrics.evaluation import settings
-from twistlib.plots.evaluation import NAMES, name
 from twistlib.plots.twisters import show_twisters
 from twistlib.showing import show
 from twistlib.wordlists import is_offensive

@@ -4,8 +4,7 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
-from twistlib.plots.style import BLUE, GREEN, GREY, ORANGE
-from twistlib.plots.uctg import _label
+from twistlib.plots.style import BLUE, GREEN, GREY, ORANGE, axis_label
 
 
 def _colour(system: str) -> str:
@@ -23,9 +22,9 @@ def intervals(panels: dict[str, pd.DataFrame], unit: str) -> Figure:
         axis.axvline(0, color=GREY, linewidth=0.6)
         axis.hlines(heights, table.low, table.high, colours)
         axis.scatter(table.value, heights, 26, colours, zorder=3)
-        axis.set(title=_label(title), xlabel=unit)
+        axis.set(title=axis_label(title), xlabel=unit)
         axis.grid(axis="y", color="#eeeeee")
-    axes[0, 0].set_yticks(range(len(systems)), map(_label, systems))
+    axes[0, 0].set_yticks(range(len(systems)), map(axis_label, systems))
     axes[0, 0].set_ylim(len(systems) - 0.4, -0.6)
     return figure
 
@@ -43,7 +42,7 @@ def grades(table: pd.DataFrame) -> Figure:
         axis.axline((0, 0), slope=1, color=GREY, linewidth=0.6)
         heights = table[system].clip(upper=limits[1])
         axis.scatter(table.prompt.clip(upper=limits[1]), heights, 7, _colour(system), linewidths=0)
-        axis.set_title(_label(system), fontsize=9)
+        axis.set_title(axis_label(system), fontsize=9)
         axis.set(xlim=limits, ylim=limits)
         axis.tick_params(labelbottom=True)
     for axis in grid.flat[len(systems) :]:

@@ -1,4 +1,4 @@
-"""Pictures of the metrics: their spread, their power to tell twisters from prose, their speed."""
+"""Pictures of the metrics: their spread, and their power to tell twisters from prose."""
 
 from collections.abc import Sequence
 
@@ -9,24 +9,17 @@ import seaborn as sns
 from matplotlib.figure import Figure
 
 from twistlib.errors import InputError
+from twistlib.experiments import measures
 from twistlib.metrics import explain_twist
+from twistlib.metrics.scoring import PHONETIC
 from twistlib.metrics.twist import twist
 from twistlib.phonology import pronounce
 from twistlib.plots.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED
 from twistlib.text import words
 
-NAMES = {
-    "twist": "twist",
-    "ipo": "Init-PO",
-    "po": "PO",
-    "iped": "iPED",
-    "oped": "oPED",
-    "dale_chall": "Dale-Chall",
-    "flesch_kincaid_grade": "Flesch-Kincaid",
-    "gunning_fog": "Gunning fog",
-    "ari": "ARI",
-    "flesch_reading_ease": "Flesch ease",
-}
+_FORMULAS = "dale_chall", "flesch_kincaid_grade", "gunning_fog", "ari"
+NAMES = {metric: measures.name(metric) for metric in ("twist", *PHONETIC, *_FORMULAS)}
+NAMES["flesch_reading_ease"] = "Flesch ease"
 MAX_DRAWN_WORDS = 30
 
 _SOURCES = {"Human twisters": GREEN, "Brown": GREY}

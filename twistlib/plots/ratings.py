@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 
-from twistlib.plots.style import PALETTE
+from twistlib.plots.style import PALETTE, axis_label
 from twistlib.rating.forms import SCALE
 
 
@@ -21,7 +21,7 @@ def plot_means(panels: Mapping[str, pd.DataFrame]) -> None:
         shifts = (np.arange(len(systems)) - (len(systems) - 1) / 2) * 0.6 / len(systems)
         for system, shift, colour, mark in zip(systems, shifts, cycle(PALETTE), cycle("oDs^v")):
             rows, places = table.loc[system].reindex(criteria), np.arange(len(criteria)) + shift
-            label = str(system).replace("$", r"\$")
+            label = axis_label(system)
             axes.plot(rows["mean"], places, mark, color=colour, markersize=4.5, label=label)
             if "low" in rows:
                 axes.hlines(places, rows.low, rows.high, colour, linewidth=1.2)

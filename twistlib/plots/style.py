@@ -24,3 +24,9 @@ def use_style() -> None:
         "legend.frameon": False,
     }
     sns.set_theme("notebook", "ticks", PALETTE, font="DejaVu Sans", font_scale=0.85, rc=settings)
+
+
+def axis_label(name: object) -> str:
+    """A name short enough for an axis, with its dollar signs escaped."""
+    text = " ".join(str(name).split())
+    return (text if len(text) <= 45 else text[:44] + "…").replace("$", r"\$")

@@ -19,6 +19,9 @@ _MARKS = [
     for colour, line in ((BLUE, "solid"), (ORANGE, "dashed"))
 ]
 
+# JupyterLab drops the style sheets of a downloaded notebook, and sets its cells to the right.
+LEFT = '<div style="text-align:left">{}</div>'
+
 
 def highlight(text: str, sounds: str | Iterable[str] | None = None) -> str:
     """HTML for a text, marking words that begin with either sound, by default its commonest two."""
@@ -42,7 +45,7 @@ def show_twisters(table: pd.DataFrame, text: str | Sequence[str] = "text") -> HT
     pairs = list(table["sounds"].fillna("")) if "sounds" in table else [""] * len(table)
     shown = table.map(_cell)
     for column in columns:
-        shown[column] = list(map(highlight, table[column], pairs))
+        shown[column] = [LEFT.format(text) for text in map(highlight, table[column], pairs)]
     if "sounds" in table:
         shown["sounds"] = [" ".join(f"/{IPA[s]}/" for s in parse_sounds(pair)) for pair in pairs]
     style = shown.style.hide().format_index(escape="html", axis="columns")

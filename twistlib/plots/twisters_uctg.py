@@ -10,7 +10,7 @@ import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from twistlib.plots.style import BLUE, GREEN, GREY, PURPLE
+from twistlib.plots.style import BLUE, GREEN, GREY, PURPLE, axis_label
 
 
 def differences_found(counts: pd.DataFrame) -> Figure:
@@ -47,7 +47,7 @@ def effect_grid(results: pd.DataFrame, features: Sequence[str]) -> Figure:
         sns.heatmap(effects, mask=hidden, annot=True, fmt="+.1f", annot_kws=style, ax=axis, **scale)
     names = [name.replace("_", " ") for name in features]
     axis.set_xticks(np.arange(len(names)) + 0.5, names, rotation=40, ha="right")
-    axis.set_yticks(np.arange(len(systems)) + 0.5, [name.replace("$", r"\$") for name in systems])
+    axis.set_yticks(np.arange(len(systems)) + 0.5, map(axis_label, systems))
     axis.set(xlabel="", ylabel="")
     axis.tick_params(length=0)
     return figure

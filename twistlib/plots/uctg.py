@@ -9,18 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from twistlib.complexity.uniformity import VERDICTS, summarise
-from twistlib.plots.style import BLUE, GREY, RED
+from twistlib.plots.style import BLUE, GREY, RED, axis_label
 
 COLOURS = dict(zip(VERDICTS, (RED, "#c8c8c8", BLUE), strict=True))
 
 _FAMILY_LABELS = {"pos": "part of speech", "type_token": "type-token"}
 _WIDTH = 7.5
-
-
-def _label(name: object) -> str:
-    """A name short enough for an axis, with its dollar signs escaped."""
-    text = " ".join(str(name).split())
-    return (text if len(text) <= 45 else text[:44] + "…").replace("$", r"\$")
 
 
 def family_label(family: str) -> str:
@@ -59,7 +53,7 @@ def verdict_map(results: pd.DataFrame, rows: str = "system") -> Figure:
         narrow = len(names) < grid.shape[1] / 8
         title = family_label(family).replace("lexical ", "" if narrow else "lexical ")
         axis.set_title(title, loc="center", fontsize=8, fontweight="normal", rotation=90 * narrow)
-    axes[0, 0].set_yticks(np.arange(len(order)) + 0.5, map(_label, order))
+    axes[0, 0].set_yticks(np.arange(len(order)) + 0.5, map(axis_label, order))
     _legend(figure, results)
     return figure
 
@@ -78,8 +72,8 @@ def verdict_bars(results: pd.DataFrame, rows: str = "system", panels: str | None
             ink = "black" if verdict == "inconclusive" else "white"
             axis.bar_label(bars, labels, label_type="center", color=ink, fontsize=8)
             left = left + counts[verdict].to_numpy()
-        axis.set(title=_label(title), xlabel="features", xlim=(0, left.max()))
-        axis.set_yticks(counts.index, map(_label, counts[rows]))
+        axis.set(title=axis_label(title), xlabel="features", xlim=(0, left.max()))
+        axis.set_yticks(counts.index, map(axis_label, counts[rows]))
     axes[0, 0].invert_yaxis()
     _legend(figure, results)
     return figure
@@ -100,7 +94,7 @@ def effect_swarms(results: pd.DataFrame, panels: str = "system") -> Figure:
 def effect_intervals(results: pd.DataFrame, panels: str = "system") -> Figure:
     """Each feature's effect with its interval: a panel a system (or another column)."""
     names = list(results.feature.unique())
-    labels = [_label(name).replace("_", " ") for name in names]
+    labels = [axis_label(name).replace("_", " ") for name in names]
     figure, axes = _panels(results, panels, labels, 0.22)
     for axis, (_, group) in zip(axes, results.groupby(panels, sort=False), strict=True):
         heights, colours = group.feature.map(names.index), list(group.verdict.map(COLOURS))
@@ -128,7 +122,7 @@ def _panels(
     for axis, title in zip(axes, titles, strict=True):
         axis.axvspan(-margin, margin, color=BLUE, alpha=0.08, linewidth=0)
         axis.axvline(0, color=GREY, linewidth=0.6)
-        axis.set_title(_label(title), fontsize=9)
+        axis.set_title(axis_label(title), fontsize=9)
     axes[0].set_yticks(range(len(labels)), labels)
     axes[0].set_ylim(len(labels) - 0.4, -0.6)
     axes[-1 - (len(titles) - 1) % columns // 2].set_xlabel("effect (standard deviations)")

@@ -40,7 +40,7 @@ def measures() -> list[Claim]:
     ours = score_brown(602).mean()
     rows = {
         "Init-PO, PO, iPED and oPED on the Brown corpus": list(PHONETIC),
-        "Dale-Chall, Flesch-Kincaid, Fog and ARI on the Brown corpus": [
+        "Dale-Chall, Flesch-Kincaid, fog and ARI on the Brown corpus": [
             "dale_chall",
             "flesch_kincaid_grade",
             "gunning_fog",

@@ -5,7 +5,7 @@ from os.path import commonprefix
 
 import pandas as pd
 
-from twistlib.experiments import evaluation, evaluation_paper
+from twistlib.experiments import evaluation, evaluation_paper, measures
 from twistlib.experiments.claims import comparisons
 from twistlib.experiments.claims.rules import Claim, close, confirmed, ordered, rated
 from twistlib.experiments.evaluation import HUMAN, Evaluation
@@ -21,8 +21,6 @@ OPENINGS = (
     "What is the reason for this one with the word rural rather than regional where",
 )
 
-_NAMES = {"bleu_1": "BLEU-1", "bleu_4": "BLEU-4", "rouge_l": "ROUGE-L", "words": "words"}
-_NAMES |= {"ipo": "Init-PO", "iped": "iPED"}
 _TASKS = {"topic": ("From a topic", "Table 6"), "style": ("From prose", "Table 8")}
 
 
@@ -32,8 +30,8 @@ def shared_words(texts: Iterable[str]) -> list[int]:
     return [len(commonprefix([ours.split(), theirs.split()])) for ours, theirs in pairs]
 
 
-def _values(found: Evaluation, *measures: str) -> pd.DataFrame:
-    table = summarise(found.scores, measures)
+def _values(found: Evaluation, *chosen: str) -> pd.DataFrame:
+    table = summarise(found.scores, chosen)
     return table.pivot(index="system", columns="measure", values="value")
 
 
@@ -115,7 +113,8 @@ def constraining(profile: str = "cpu") -> list[Claim]:
     run = evaluation.pacd_run(profile)
     how = evaluation.scoring(profile, run.test_rows)
     found = evaluation.constrained(run, evaluation.BEAM_MODEL, how)
-    paper, ours = comparisons.constraint_figures(found), _values(found, *_NAMES)
+    paper = comparisons.constraint_figures(found)
+    ours = _values(found, *comparisons.CLOSENESS, *comparisons.SOUNDS)
     trained, both, constrained = paper.index
     changes = {
         (both, trained): "Adding PACD to the trained GPT-2",
@@ -124,7 +123,7 @@ def constraining(profile: str = "cpu") -> list[Claim]:
     }
     claims = _openings(run.model)
     for where, measure in ("Table 12", "rouge_l"), ("Table 13", "ipo"), ("Table 13", "iped"):
-        text = f"The {_NAMES[measure]} of GPT-2 with PACD"
+        text = f"The {measures.name(measure)} of GPT-2 with PACD"
         claims.append(
             close(where, text, [paper[measure][constrained]], [ours[measure][constrained]])
         )
@@ -132,7 +131,7 @@ def constraining(profile: str = "cpu") -> list[Claim]:
         found, comparisons.constraint_tests(found)
     ).itertuples():
         pair, verb = [row.system, row.against], {"higher": "raises", "lower": "lowers"}[row.paper]
-        text = f"{changes[row.system, row.against]} {verb} {_NAMES[row.measure]}"
+        text = f"{changes[row.system, row.against]} {verb} {measures.name(row.measure)}"
         claim = ordered("§8.1", text, paper[row.measure][pair], ours[row.measure].reindex(pair))
         claims.append(confirmed(claim, row.ours, [row.paper]))
     ratings = evaluation_paper.rated("constrained").overall
