@@ -26,7 +26,7 @@ parts:
       - file: notebooks/train_or_constrain
       - file: notebooks/case_studies
       - file: notebooks/rating_kit
-  - caption: Uniform complexity
+  - caption: "Complexity: test it"
     chapters:
       - file: notebooks/uctg_published
       - file: notebooks/uctg_data
@@ -35,8 +35,10 @@ parts:
       - file: notebooks/uctg_similarity
       - file: notebooks/uctg_null_control
       - file: notebooks/uctg_own_file
-  - caption: Keeping it uniform
+  - caption: "Complexity: keep it"
     chapters:
+      - file: notebooks/uctg_generation
+      - file: notebooks/uniform_decoding
       - file: notebooks/twisters_uctg
   - caption: User guide
     chapters:

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from twistlib import results
-from twistlib.experiments.claims import comparisons, sounds, systems, uctg
+from twistlib.experiments.claims import comparisons, generation, sounds, systems, uctg
 from twistlib.experiments.claims.rules import as_table, close, confirmed, ordered, rated
 from twistlib.experiments.evaluation import Evaluation
 
@@ -44,6 +44,7 @@ def test_shared_words_are_counted_from_the_start():
 def test_every_claim_is_judged_from_the_records_alone():
     claims = [*sounds.measures(), *sounds.data_set(), *systems.training(), *systems.constraining()]
     claims += [*uctg.numbers(), *uctg.data(), *uctg.conclusions(), uctg.similarity()]
+    claims += generation.afresh()
     table = as_table(claims).set_index("claim")
     assert {record["source"] for record in results.used.values()} == {"recorded"}
     assert table.index.is_unique
