@@ -13,19 +13,27 @@ export PYTHONUTF8 := 1
 export JUPYTER_PREFER_ENV_PATH := 1
 unexport PYTHONPATH PYTHONHOME
 
-.PHONY: book test lint lab reproduce record
+.PHONY: book check-book figure test lint lab reproduce record
 
 book: $(READY) ## Execute every chapter and write the book to _build/html
 	rm -rf _build/html _build/.doctrees _build/jupyter_execute
 	.conda/bin/jupyter-book build . --warningiserror --keep-going
 
+check-book: $(READY) ## Check the built book in Chromium
+	$(PYTHON) -m pytest --quiet tests/browser/check_book.py
+
+figure: $(READY) ## Draw the README's figure from the records
+	$(PYTHON) -m twistlib.plots.overview book/_static/headline.png
+
 test: $(READY) ## Run the tests
 	$(PYTHON) -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-lint: $(READY) ## Check style and types
+lint: $(READY) ## Check style, types, the workflow and the citation file
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy
+	actionlint .github/workflows/*.yml
+	$(PYTHON) -m check_jsonschema --builtin-schema citation-file-format CITATION.cff
 
 lab: $(READY) ## Open the notebooks in JupyterLab
 	$(PYTHON) -m jupyterlab --allow-root notebooks  # in a container, everyone is root

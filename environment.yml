@@ -93,3 +93,5 @@ dependencies:
       - uvicorn==0.58.0
       # For the test of the built book in a browser
       - playwright==1.66.1
+      # For `make lint`, which validates CITATION.cff
+      - check-jsonschema==0.40.0
