@@ -28,9 +28,10 @@ def pacd_timings(
     from twistlib.decoding import generate
     from twistlib.decoding.topics import PAPER_PROMPT
     from twistlib.kernels import decoding_kernels, fast_products
-    from twistlib.models import LanguageModel
+    from twistlib.models import LanguageModel, quietly
 
-    lm = LanguageModel(*stock_model(model))
+    with quietly():
+        lm = LanguageModel(*stock_model(model))
     ours = partial(generate, method="pacd", model=lm, max_length=words)
     theirs = partial(stock_generate, model=model, template=PAPER_PROMPT, batch_size=len(topics))
     helps: dict[str, Callable[[], Any]] = {

@@ -26,6 +26,9 @@ ONE, BATCH, BOOK, LARGE, WARM_UP = "one", "batch", "book", "ten times", "warm-up
 # The jobs whose large run is cheap enough to repeat through the command and a notebook.
 CHEAP = ("score", "generate, pacd")
 
+# A first text that loads all that any text needs: the number speller and the guesser too.
+_FIRST = "Her 12 blorps sang."
+
 _NOTEBOOK = """
 from twistlib import notebook
 from twistlib.experiments.speed_jobs import call, read_items
@@ -114,6 +117,9 @@ def help_cost() -> pd.DataFrame:
 
 
 def _time(name: str, trial: Trial, items: pd.DataFrame) -> pd.DataFrame:
+    if not JOBS[name].light:
+        items = items.copy()
+        items.iloc[0] = _FIRST
     with TemporaryDirectory() as temporary:
         file = Path(temporary, "items.csv")
         items.to_csv(file, index=False)

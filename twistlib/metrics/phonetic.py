@@ -87,6 +87,7 @@ def _compare(said: bytes, segments: int) -> tuple[np.ndarray, np.ndarray]:
     starts = np.flatnonzero(codes == ord(_SILENCE))
     distance = np.add.reduceat(ways[codes[:-1], codes[1:]], starts[:-1], dtype=float)
     steps = np.add.reduceat(sizes[codes], starts[:-1], dtype=int) - 1
-    distinct = np.array([len(set(run)) for run in said.split(_SILENCE)[1:-1]])
+    heard = np.bitwise_or.reduceat(np.int64(1) << codes, starts[:-1])  # a bit for each phoneme
+    distinct = np.bitwise_count(heard) - 1
     with np.errstate(invalid="ignore"):  # 0 / 0 is NaN
         return distinct / (np.diff(starts) - 1), distance / steps.clip(0)

@@ -1,6 +1,5 @@
 """`score`: every metric of a text, in one row."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -29,8 +28,8 @@ def score(texts: Texts, references: References | None = None) -> pd.DataFrame:
     """
     checked = as_texts(texts)
     compared = None if references is None else overlap(checked, references)
-    rows = progress(_rows(checked), "texts", len(checked))
-    table = pd.DataFrame(rows, columns=list(_TYPES)).astype(_TYPES)
+    parts = map(_score_batch, progress(list(chunks(checked, BATCH)) or [[]], "scoring"))
+    table = pd.concat(parts, ignore_index=True)
     table = table if compared is None else table.join(compared)
     return table.set_axis(texts.index) if isinstance(texts, pd.Series) else table
 
@@ -61,11 +60,11 @@ def _tally(word: str) -> _Tally:
     )
 
 
-def _rows(texts: list[str]) -> Iterator[dict[str, str | float]]:
-    for batch in chunks(texts, BATCH):
-        split = list(map(words, batch))
-        for text, found, sounds in zip(batch, split, measure(split).tolist(), strict=True):
-            yield _score_text(text, found) | dict(zip(PHONETIC, sounds, strict=True))
+def _score_batch(texts: list[str]) -> pd.DataFrame:
+    split = list(map(words, texts))
+    table = pd.DataFrame(map(_score_text, texts, split), columns=list(_TYPES))
+    table[list(PHONETIC)] = measure(split)
+    return table.astype(_TYPES)
 
 
 def _score_text(text: str, found: list[str]) -> dict[str, str | float]:
