@@ -75,7 +75,7 @@ def show_tests(tests: pd.DataFrame, caption: str = "Paired tests") -> None:
     """A table from `compare`."""
     table = tests.assign(measure=tests.measure.map(name)).rename(columns={"p_holm": "p (Holm)"})
     table = table.set_index(["first", "second"]).rename_axis([None, None]).drop(columns="p")
-    show(table, caption, digits=3)
+    show(table, caption, digits=4)
 
 
 def show_verdicts(tests: pd.DataFrame) -> None:
