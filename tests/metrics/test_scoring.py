@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from twistlib import score
 from twistlib.metrics.scoring import COUNTS, PHONETIC, READABILITY
+from twistlib.phonology import guessing
 
 METRICS = [*PHONETIC, "twist", *READABILITY]
 
@@ -68,3 +69,10 @@ def test_any_text_scores_in_range_and_the_same_alone(texts):
     assert table.iloc[-1].equals(score(texts[-1]).iloc[0])
     assert (table[list(COUNTS)] >= 0).all(axis=None)
     assert table[["ipo", "po", "twist"]].stack().dropna().between(0, 1).all()
+
+
+def test_unknown_words_are_guessed_together(monkeypatch):
+    batches, predict = [], guessing._predict
+    monkeypatch.setattr(guessing, "_predict", lambda some: batches.append(some) or predict(some))
+    score(["Zorbly quaffle", "Snurgle vimbly"])
+    assert batches == [["quaffle", "snurgle", "vimbly", "zorbly"]]

@@ -62,8 +62,9 @@ def _tally(word: str) -> _Tally:
 
 def _score_batch(texts: list[str]) -> pd.DataFrame:
     split = list(map(words, texts))
+    sounds = measure(split)  # first, since it guesses the unknown words together
     table = pd.DataFrame(map(_score_text, texts, split), columns=list(_TYPES))
-    table[list(PHONETIC)] = measure(split)
+    table[list(PHONETIC)] = sounds
     return table.astype(_TYPES)
 
 
