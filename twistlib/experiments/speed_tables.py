@@ -18,7 +18,7 @@ PEERS = {
 def _runs(costs: pd.DataFrame, route: str, *runs: str) -> pd.DataFrame:
     """A row a function: the last of these runs that it has, with the milliseconds `each` item."""
     chosen = costs[(costs.route == route) & costs.run.isin(runs)]
-    table = chosen.groupby("function").last().reindex(costs.function.unique())
+    table = chosen.groupby("function").last().reindex(costs.function.unique()).rename_axis(None)
     return table.assign(each=1000 * table.seconds / table["items"])
 
 
