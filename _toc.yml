@@ -59,6 +59,7 @@ parts:
   - caption: Reference
     chapters:
       - file: book/api
+      - file: notebooks/speed
       - file: book/data
       - file: book/provenance
       - file: book/bibliography

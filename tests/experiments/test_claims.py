@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from twistlib import results
+from twistlib.experiments import evaluation
 from twistlib.experiments.claims import comparisons, generation, sounds, systems, uctg
 from twistlib.experiments.claims.rules import as_table, close, confirmed, ordered, rated
 from twistlib.experiments.evaluation import Evaluation
@@ -69,3 +70,16 @@ def test_a_claim_whose_run_has_no_record_is_not_run(tmp_path, monkeypatch):
             (tmp_path / record.name).symlink_to(record)
     monkeypatch.setenv("TWISTLIB_RECORDS", str(tmp_path))
     assert set(as_table(systems.training()).verdict) == {"not run"}
+
+
+def test_a_claim_is_judged_once_its_runs_exist(monkeypatch):
+    def with_two_more_models(runs, task, how, real=evaluation.unconstrained):
+        scores = real(runs, task, how).scores
+        worse, better = scores["GPT-2 2k"], scores[evaluation.WRITTEN]
+        return Evaluation({"GPT-2 2k": worse, "BART 2k": better, "Flan-T5 2k": worse}, {}, [])
+
+    monkeypatch.setattr(evaluation, "unconstrained", with_two_more_models)
+    verdicts = as_table(systems.training()).set_index("claim").verdict
+    assert verdicts["From a topic, BART beats GPT-2 on ROUGE-L"] == "reproduced"
+    assert verdicts["From prose, Flan-T5 beats BART on ROUGE-L"] == "differs"
+    assert verdicts["From a topic, DialoGPT beats GPT-2 on ROUGE-L"] == "not run"
