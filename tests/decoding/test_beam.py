@@ -1,9 +1,11 @@
+import gc
 from dataclasses import fields
 
 import pytest
 
 from twistlib import InputError, generate, norms, score
 from twistlib.decoding import Weights
+from twistlib.decoding.scoring import Scorer
 from twistlib.phonology import initial_sound
 from twistlib.text import content_words, words
 from twistlib.wordlists import is_offensive
@@ -93,3 +95,13 @@ def test_a_sentencepiece_tokenizer_gives_whole_words(random_model):
 def test_bad_options_are_named(options, cause):
     with pytest.raises(InputError, match=cause):
         generate("fun", **options)
+
+
+def test_a_search_leaves_nothing_for_the_garbage_collector(small, twisters):
+    gc.collect()
+    gc.disable()
+    try:
+        generate("fun", model=small, length=4, width=3)
+        assert not [found for found in gc.get_objects() if type(found) is Scorer]
+    finally:
+        gc.enable()

@@ -75,7 +75,8 @@ class Scorer:
         self.classes = table.classes.tolist()
         self.singular = table.classes.isin([SINGULAR, SINGULAR + BASE]).to_numpy()
         self.noun = table.classes.str.contains(f"[{SINGULAR}{MASS}{PLURAL}]").to_numpy()
-        self.alike = cache(lambda word: self.vectors @ self.vectors[word])
+        vectors = self.vectors  # a function that held `self` would keep it until a collection
+        self.alike = cache(lambda word: vectors @ vectors[word])
 
     def after(self, written: list[int]) -> np.ndarray:
         """What each word would earn after these, or -inf where it may not come."""
