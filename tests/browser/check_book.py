@@ -149,4 +149,5 @@ def test_a_notebook_downloads_as_executed(site, tab, seen, name):
     nbformat.validate(notebook)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert outputs
+    assert [output.ename for output in outputs if output.output_type == "error"] == []
     assert sum("image/png" in o.get("data", {}) for o in outputs) == len(seen[name].light["images"])
