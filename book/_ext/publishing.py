@@ -1,4 +1,4 @@
-"""A Sphinx extension: buttons that follow the repository's address, and notebooks to download."""
+"""A Sphinx extension: the repository's buttons, the front door, and notebooks to download."""
 
 from pathlib import Path
 
@@ -37,7 +37,15 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
         nbformat.write(notebook, download)
 
 
+def write_front_door(app: Sphinx) -> None:
+    """Redirect to the first page. Without an icon, a browser would ask for a missing one."""
+    icon = f'<link rel="icon" href="_static/{Path(app.config.html_favicon).name}">'
+    redirect = f'<meta http-equiv="refresh" content="0; url={app.config.root_doc}.html">'
+    Path(app.outdir, "index.html").write_text(f"<!DOCTYPE html>\n{icon}\n{redirect}\n", "utf-8")
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("config-inited", add_buttons)
+    app.connect("builder-inited", write_front_door)
     app.connect("build-finished", write_downloads)
     return {"parallel_read_safe": True}

@@ -59,7 +59,7 @@ def tab(site):
         )
         page = browser.new_page(viewport=DESKTOP)
         page.on("pageerror", lambda error: faults.append(f"thrown: {error}"))
-        page.on("console", lambda m: m.type == "error" and faults.append(f"logged: {m.text}"))
+        page.on("console", lambda m: m.type == "error" and faults.append(f"{m.location}: {m.text}"))
         page.on("request", lambda r: r.url.startswith(site) or faults.append(f"outside: {r.url}"))
         yield SimpleNamespace(page=page, faults=faults)
         browser.close()
