@@ -13,7 +13,7 @@ from twistlib.complexity.steering import Target
 from twistlib.complexity.traits import TRAITS
 from twistlib.decoding.sampling import sample_nucleus
 from twistlib.decoding.stepping import STOP, decode
-from twistlib.decoding.tokens import spell_tokens, token_words
+from twistlib.decoding.tokens import token_spellings, token_words
 from twistlib.decoding.topics import topic_seed
 from twistlib.models import LanguageModel, context_length
 from twistlib.text import WORD, normalise, sentences
@@ -124,14 +124,9 @@ class Drafts:
 
 
 @lru_cache(maxsize=4)
-def _spellings(tokenizer: Any, size: int) -> list[str]:
-    return spell_tokens(tokenizer, range(min(size, len(tokenizer))))
-
-
-@lru_cache(maxsize=4)
 def _barred(tokenizer: Any, size: int, device: torch.device) -> list[torch.Tensor]:
     """The tokens that never come, such as the end of text, and those that would join the prompt."""
-    spellings = _spellings(tokenizer, size)
+    spellings = token_spellings(tokenizer)[:size]
     special = [token for token, added in tokenizer.added_tokens_decoder.items() if added.special]
     never = [token for token in special if token < size] + list(range(len(spellings), size))
     joining = [token for token, spelling in enumerate(spellings) if not spelling[:1].isspace()]
@@ -156,5 +151,5 @@ def _traits(tokenizer: Any, size: int, names: tuple[str, ...]) -> tuple[torch.Te
     for row, name in zip(table, names, strict=True):
         if trait := TRAITS.get(name):
             row[: len(words)] = torch.tensor([trait(word) if word else 0.0 for word in words])
-    spellings = enumerate(_spellings(tokenizer, size))
+    spellings = enumerate(token_spellings(tokenizer)[:size])
     return table, torch.LongTensor([token for token, spelling in spellings if "\n" in spelling])

@@ -23,6 +23,12 @@ def as_word(token: str) -> str:
 
 
 @lru_cache(maxsize=4)
+def token_spellings(tokenizer: Any) -> list[str]:
+    """`spell_tokens` for the whole vocabulary, by token id."""
+    return spell_tokens(tokenizer, range(len(tokenizer)))
+
+
+@lru_cache(maxsize=4)
 def token_words(tokenizer: Any) -> list[str]:
     """`as_word` for the whole vocabulary, by token id."""
-    return [as_word(token) for token in spell_tokens(tokenizer, range(len(tokenizer)))]
+    return [as_word(token) for token in token_spellings(tokenizer)]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from twistlib.experiments.judges import judgements
 from twistlib.metrics import score
-from twistlib.metrics.resampling import interval, mean, median, paired_test
+from twistlib.metrics.resampling import interval, mean, median, paired_test, with_interval
 from twistlib.text import content_words
 
 HELD: dict[str, Any] = {"grade": "source"}
@@ -54,9 +54,9 @@ def holding(tables: dict[Any, pd.DataFrame]) -> pd.DataFrame:
     for name, table in tables.items():
         bounds = proportion_confint(table.held.sum(), len(table), method="wilson")
         rows[name] = {
-            "% within one grade": _with_interval(100 * np.r_[table.held.mean(), bounds], ".0f"),
-            "Mean distance": _with_interval(interval(table.distance), ".2f"),
-            "Mean shift": _with_interval(interval(table.miss), "+.2f"),
+            "% within one grade": with_interval(100 * np.r_[table.held.mean(), bounds], ".0f"),
+            "Mean distance": with_interval(interval(table.distance), ".2f"),
+            "Mean shift": with_interval(interval(table.miss), "+.2f"),
             "Texts": len(table),
         }
     return pd.DataFrame.from_dict(rows, orient="index")
@@ -78,7 +78,7 @@ def in_words(cost: pd.DataFrame) -> str:
     parts = []
     for name, row in cost.drop(COSTS["kept"]).iterrows():
         digits = 0 if name == COSTS["perplexity"] else 3
-        change = _with_interval(row[["difference", "low", "high"]], f"+.{digits}f")
+        change = with_interval(row[["difference", "low", "high"]], f"+.{digits}f")
         part = f"{name[0].lower()}{name[1:]} {change}"
         parts.append(f"**{part}**" if row.low * row.high > 0 else part)
     return f"The changes are: {', '.join(parts)}."
@@ -93,10 +93,6 @@ def losses(cost: pd.DataFrame) -> list[str]:
         "fluency": rose[COSTS["perplexity"]],
     }
     return [name for name, shown in worse.items() if shown]
-
-
-def _with_interval(values: Any, style: str) -> str:
-    return "{} ({} to {})".format(*(format(value, style) for value in values))
 
 
 def _kept(source: str, text: str) -> float:

@@ -4,6 +4,7 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
+from twistlib.metrics.resampling import with_interval
 from twistlib.plots.style import BLUE, GREEN, GREY, ORANGE, axis_label
 
 
@@ -54,7 +55,7 @@ def grades(table: pd.DataFrame) -> Figure:
 
 def bracket(estimate: pd.Series, style: str = "+.2f") -> str:
     """A `value` with its interval, such as "+0.12 (+0.05 to +0.20)"."""
-    return f"{estimate.value:{style}} ({estimate.low:{style}} to {estimate.high:{style}})"
+    return with_interval(estimate[["value", "low", "high"]], style)
 
 
 def judged(difference: pd.Series, lower: str, unclear: str, higher: str) -> str:
