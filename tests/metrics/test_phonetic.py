@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from twistlib.experiments.speed_peers import g2p_and_panphon, peer_libraries
+from twistlib.metrics import phonetic
 from twistlib.metrics.phonetic import iped, ipo, oped, phonetic_metrics, po
 
 
@@ -40,3 +41,12 @@ def test_a_text_scores_the_same_among_others_as_alone(monkeypatch):
     monkeypatch.setattr("twistlib.metrics.phonetic.BATCH", 5)
     np.testing.assert_array_equal(phonetic_metrics(texts), alone)
     assert phonetic_metrics([]).shape == (0, 4)
+
+
+def test_forgetting_the_words_met_changes_no_score(monkeypatch):
+    texts = ["Gray geese graze", "Geese sail by"]
+    expected = phonetic_metrics(texts)
+    monkeypatch.setattr("twistlib.metrics.phonetic._REMEMBERED", 1)
+    monkeypatch.setattr("twistlib.metrics.phonetic.BATCH", 5)
+    np.testing.assert_array_equal(phonetic_metrics(texts), expected)
+    assert set(phonetic._met()) == {"Geese", "sail", "by"}

@@ -4,7 +4,7 @@ Sounds are held one to a byte, so that a whole batch of texts is measured in a f
 """
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain, pairwise
 
 import numpy as np
@@ -16,6 +16,7 @@ from twistlib.text import chunks, words
 PHONETIC = ("ipo", "po", "iped", "oped")
 BATCH = 500_000  # characters that are measured together, which bounds the memory
 
+_REMEMBERED = 200_000  # words
 _CODES = {symbol: PHONEMES.index(phoneme) for symbol, phoneme in WITHOUT_STRESS.items()}
 _SILENCE = bytes([len(PHONEMES)])  # parts two texts
 _INITIAL = 128  # is added to the code of a word's first phoneme
@@ -55,14 +56,28 @@ def phonetic_metrics(texts: Iterable[str]) -> np.ndarray:
 
 def measure(texts: list[list[str]]) -> np.ndarray:
     """`phonetic_metrics` for one batch of texts that are already split into words."""
-    pronounce_ahead(set(chain.from_iterable(texts)))
-    said = _SILENCE.join([b"", *(b"".join(map(_coded, found)) for found in texts), b""])
+    coded = _codes_with(set(chain.from_iterable(texts))).__getitem__
+    said = _SILENCE.join([b"", *(b"".join(map(coded, found)) for found in texts), b""])
     ipos, ipeds = _compare(said.translate(_UNMARKED, delete=_NOT_INITIAL), segments=1)
     pos, opeds = _compare(said.translate(_UNMARKED), segments=2)
     return np.column_stack([ipos, pos, ipeds, opeds])
 
 
-@lru_cache(maxsize=200_000)
+def _codes_with(found: set[str]) -> dict[str, bytes]:
+    """The codes of the words met so far, with these among them."""
+    if len(_met()) > _REMEMBERED:
+        _met.cache_clear()
+    known = _met()
+    pronounce_ahead(new := found.difference(known))
+    known.update(zip(new, map(_coded, new), strict=True))
+    return known
+
+
+@cache
+def _met() -> dict[str, bytes]:
+    return {}
+
+
 def _coded(word: str) -> bytes:
     if codes := list(map(_CODES.__getitem__, symbols_of(word)[0])):
         codes[0] += _INITIAL
