@@ -99,6 +99,9 @@ def _pipeline() -> "Language":
     with use_ops("numpy", use_blis=False):  # NumPy's matrix products are twice as fast as thinc's
         nlp = spacy.load(MODEL, exclude=["senter"])
     nlp.tokenizer.token_match = _UNBROKEN.match  # type: ignore[union-attr]
+    lemmas = nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
+    for tag, listed in list(lemmas.items()):
+        lemmas[tag] = set(listed)  # spaCy would search a list of up to 57,000 for each new word
     return nlp
 
 
