@@ -28,14 +28,14 @@ class _RoomyLayer(DynamicLayer):
         self.keys, self.values = (buffer[:, :, :end] for buffer in self.buffers)
         return self.keys, self.values
 
-    def reorder_cache(self, beam_idx: torch.LongTensor) -> None:
+    def reorder_cache(self, beam_idx: torch.LongTensor, alike: int = 0) -> None:
         """Copy only the rows that change their place, unless there are to be more rows."""
         if not self.buffers or len(beam_idx) > len(self.buffers[0]):
             return super().reorder_cache(beam_idx)
         moved = (beam_idx != torch.arange(len(beam_idx))).nonzero()[:, 0]
         old: list[Any] = [self.keys, self.values]
         for states in old:
-            states[moved] = states[beam_idx[moved]]
+            states[moved, :, alike:] = states[beam_idx[moved], :, alike:]
         self.keys, self.values = (states[: len(beam_idx)] for states in old)
         self.buffers = [buffer[: len(beam_idx)] for buffer in self.buffers]
 
@@ -48,6 +48,13 @@ def with_room(cache: Cache, room: int) -> Cache:
     return cache
 
 
-def keep_rows(cache: Cache, rows: list[int]) -> None:
-    """Keep these rows of a cache, in this order; a row may be named several times."""
-    cache.reorder_cache(torch.LongTensor(rows))
+def keep_rows(cache: Cache, rows: list[int], alike: int = 0) -> None:
+    """Keep these rows of a cache, in this order; a row may be named several times.
+
+    A row shares its first `alike` tokens with the one whose place it takes, so they can stay.
+    """
+    roomy = [layer for layer in cache.layers if isinstance(layer, _RoomyLayer)]
+    if len(roomy) < len(cache.layers):
+        return cache.reorder_cache(torch.LongTensor(rows))
+    for layer in roomy:
+        layer.reorder_cache(torch.LongTensor(rows), alike)

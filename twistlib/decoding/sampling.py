@@ -15,17 +15,16 @@ def sample_nucleus(
     Unlike a draw along the cumulative sum, a race is seldom swayed by rounding, so neither the
     batch nor the device changes the text.
     """
-    times = np.empty(probabilities.shape, np.float32)
-    for row, generator in zip(times, generators, strict=True):
-        generator.standard_exponential(dtype=np.float32, out=row)
-    speeds = probabilities / torch.from_numpy(times).to(probabilities.device).add_(1e-30)
-    tokens = speeds.max(1).indices
-    rows = torch.arange(len(tokens), device=tokens.device)
-    while True:
-        likelier = probabilities > probabilities.gather(1, tokens[rows, None])
-        outside = probabilities.where(likelier, 0).sum(1) >= top_p
-        if not outside.any():
-            return tokens
-        rows, probabilities = rows[outside], probabilities[outside]
-        speeds = speeds[outside].where(likelier[outside], 0)
-        tokens[rows] = speeds.max(1).indices
+    rows = zip(probabilities.cpu().numpy(), generators, strict=True)
+    winners = [_race(row, top_p, generator) for row, generator in rows]
+    return torch.tensor(winners, device=probabilities.device)
+
+
+def _race(probabilities: np.ndarray, top_p: float, generator: np.random.Generator) -> int:
+    """One row at a time stays in the processor's cache."""
+    speeds = probabilities / (generator.standard_exponential(len(probabilities), "f") + 1e-30)
+    likelier = probabilities > probabilities[speeds.argmax()]
+    while (probabilities * likelier).sum() >= top_p:
+        speeds *= likelier
+        likelier = probabilities > probabilities[speeds.argmax()]
+    return int(speeds.argmax())

@@ -57,7 +57,7 @@ def decode(
         return [rows[place] for place in going]
 
     at_once = min(len(prompts), batch_size)
-    with inference(model), decoding_kernels(model, at_once, len(prompts) * max_tokens):
+    with inference(model, decoding_kernels(model, at_once, len(prompts) * max_tokens)):
         for start in progress(range(0, len(prompts), batch_size), "decoding"):
             rows, reader = by_length[start : start + batch_size], _Reader(model, max_tokens)
             length = len(prompts[rows[0]])
@@ -91,6 +91,7 @@ class _Reader:
     def __init__(self, model: Any, room: int) -> None:
         self.model, self.room, self.length = model, min(room, _MOST_ROOM), 0
         self.cache: Cache | None = None
+        self.texts: list[list[int]] = []  # what the cache holds
         last_only = "logits_to_keep" in signature(model.forward).parameters
         self.options = {"logits_to_keep": 1} if last_only else {}
 
@@ -101,9 +102,14 @@ class _Reader:
         output = self.model(input_ids=ids, use_cache=True, **past, **self.options)
         if isinstance(cache := output.get("past_key_values"), Cache):
             self.cache, self.length = with_room(cache, self.room), len(texts[0])
+            self.texts = texts
         return output.logits[:, -1].float()
 
     def keep(self, places: list[int]) -> None:
         """Go on with these rows only; a row may be named several times."""
         if self.cache is not None:
-            keep_rows(self.cache, places)
+            kept = [self.texts[place] for place in places]
+            moves = (pair for pair in zip(self.texts, kept, strict=False) if pair[0] is not pair[1])
+            alike = min((len(commonprefix(pair)) for pair in moves), default=0)  # type: ignore[type-var]
+            keep_rows(self.cache, places, alike)
+            self.texts = kept

@@ -19,7 +19,7 @@ from twistlib.results import in_parts, step
 
 TUNED_ON = 40  # the first UCTG prompts of the shuffle. No result is reported on them.
 METHODS = {"Nucleus": "nucleus", "Uniform": "uniform"}
-NEAR = 5  # points of Flesch reading ease, as in the paper's Figure 1
+NEAR = 5  # points of Flesch reading ease
 
 # Model-written.
 EXAMPLES = {

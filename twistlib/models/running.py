@@ -1,7 +1,7 @@
 """Running a model: its mode, its context, and tokens to and from it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import torch
@@ -11,12 +11,12 @@ from twistlib.kernels import fast_products
 
 
 @contextmanager
-def inference(model: Any) -> Iterator[None]:
+def inference(model: Any, kernels: AbstractContextManager[Any] | None = None) -> Iterator[None]:
     """Run a model without dropout or gradients, and leave it as it was found."""
     was_training = model.training
     model.eval()
     try:
-        with torch.inference_mode(), fast_products(model.device):
+        with torch.inference_mode(), kernels or fast_products(model.device):
             yield
     finally:
         model.train(was_training)

@@ -1,0 +1,27 @@
+from random import Random
+
+import pytest
+import torch
+
+from twistlib.decoding.stepping import STOP, decode
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_rows_that_swap_texts_and_drop_out_get_the_logits_of_their_own_text(random_model, seed):
+    model, draw = random_model("llama").model, Random(seed)
+    prompts = [[5, 6, 7]] * 3 + [[5, 6, 8, 9]] * 3
+    gaps = []
+
+    def choose(logits, rows, written):
+        for scores, row, tokens in zip(logits, rows, written, strict=True):
+            alone = model(torch.tensor([prompts[row] + tokens])).logits[0, -1]
+            gaps.append((scores - alone).abs().max())
+        return [STOP if draw.random() < 0.05 else draw.choice([10, 11]) for _ in rows]
+
+    def resample(rows, written):
+        kinds = {row: (row // 3, len(text)) for row, text in zip(rows, written, strict=True)}
+        kin = [[other for other in rows if kinds[other] == kinds[row]] for row in rows]
+        return list(map(draw.choice, kin))
+
+    decode(model, prompts, choose, 12, len(prompts), resample)
+    assert len(gaps) > 20 and max(gaps) < 1e-3
