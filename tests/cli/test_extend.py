@@ -24,3 +24,10 @@ def test_a_late_prompt_that_fills_the_context_is_refused_before_any_work(capsys,
     prompts = ["It rained.", "We left.", "rain " * 900]
     assert main(["extend", *prompts, "--model", MODEL, "--batch-size", "1"]) == 1
     assert capsys.readouterr().err.startswith("twistlib: prompt 3 has 900 tokens")
+
+
+def test_the_grade_can_be_the_prompts_own(capsys):
+    options = ["--words", "6", "--candidates", "2", "--grade", "source", "--format=jsonl"]
+    assert main(["extend", "It rained all day.", "--model", MODEL, *options]) == 0
+    expected = extend("It rained all day.", model=MODEL, words=6, candidates=2, grade="source")
+    assert json.loads(capsys.readouterr().out)["text"] == expected.text[0]

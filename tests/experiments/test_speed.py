@@ -63,9 +63,10 @@ def test_the_usual_models_and_widths_are_the_defaults():
     functions = {"generate, beam": beam, "generate, pacd": pacd, "generate, free": free}
     functions |= {"rewrite": twistlib.rewrite, "extend, nucleus": twistlib.extend}
     for name, function in functions.items():
-        for option in {"model", "width"} & JOBS[name].usual.keys():
+        for option in {"model", "width", "max_tokens", "words"} & JOBS[name].usual.keys():
             assert JOBS[name].usual[option] == signature(function).parameters[option].default
     assert JOBS["generate, pacd"].usual["max_length"] == Rules.max_length
+    assert JOBS["extend, uniform"].usual["words"] == extending.WORDS
     assert JOBS["extend, uniform"].usual["candidates"] == extending.CANDIDATES
 
 

@@ -72,6 +72,20 @@ def add_decoding(parser: argparse.ArgumentParser, default_model: str) -> None:
     add("--width", type=int, metavar="N", help="of the beam: wider is slower and more fluent")
 
 
+def add_grade(parser: argparse._ActionsContainer, source: str) -> None:
+    """Add `--grade source|N`, with what the verb does for "source"."""
+    about = f"{source}, or aim at this Flesch-Kincaid grade"
+    parser.add_argument("--grade", type=_grade, metavar="source|N", help=about)
+
+
+def _grade(value: str) -> float | str:
+    """A number if it is one. The verb's function judges the rest."""
+    try:
+        return float(value)
+    except ValueError:
+        return value
+
+
 def given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
     """Those of the named options that were given. The others keep a function's own defaults."""
     return {name: value for name in names if (value := getattr(args, name)) is not None}

@@ -4,7 +4,14 @@ import argparse
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from twistlib.cli.common import add_model, add_texts, decoding_options, get_texts, in_batches
+from twistlib.cli.common import (
+    add_grade,
+    add_model,
+    add_texts,
+    decoding_options,
+    get_texts,
+    in_batches,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,9 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--top-p", type=float, metavar="P", help="the size of the nucleus (default: 0.9)")
     add("--seed", type=int, help="default: 0")
 
-    add = parser.add_argument_group("with --method uniform").add_argument
+    uniform = parser.add_argument_group("with --method uniform")
+    add = uniform.add_argument
     add("--features", nargs="+", metavar="NAME", help="the features to keep as the prompt has them")
-    add("--grade", type=float, help="a Flesch-Kincaid grade to aim at, in place of the prompt's")
+    add_grade(uniform, "keep the prompt's grade")
     add("--candidates", type=int, metavar="N", help="drafts to choose among (default: 6)")
 
 

@@ -4,7 +4,14 @@ import argparse
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from twistlib.cli.common import add_decoding, add_texts, decoding_options, get_texts, in_batches
+from twistlib.cli.common import (
+    add_decoding,
+    add_grade,
+    add_texts,
+    decoding_options,
+    get_texts,
+    in_batches,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -13,20 +20,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_texts(parser)
     add_decoding(parser, "SmolLM2-360M")
-    parser.add_argument(
-        "--grade",
-        type=_grade,
-        metavar="source|N",
-        help="hold the source's reading level, or aim at this Flesch-Kincaid grade",
-    )
-
-
-def _grade(value: str) -> float | str:
-    """A number if it is one. `rewrite` judges the rest."""
-    try:
-        return float(value)
-    except ValueError:
-        return value
+    add_grade(parser, "hold the source's reading level")
 
 
 def run(args: argparse.Namespace) -> Iterator["pd.DataFrame"]:

@@ -1,15 +1,13 @@
 """The stored steps of the chapter on TwisterLister."""
 
-import time
-from collections.abc import Callable
 from difflib import SequenceMatcher
 from pathlib import Path
 from random import Random
-from typing import Any
 
 import pandas as pd
 
 from twistlib import corpora, lister
+from twistlib.experiments.timing import timed
 from twistlib.lister.banks import ENCODER
 from twistlib.lister.filters import perplexities
 from twistlib.lister.similarity import near_duplicates, sort_tokens
@@ -104,22 +102,16 @@ def lister_benchmark(twisters: Path, size: int, model: str = ENCODER) -> pd.Data
     the `twisters` with the same sounds. A dropped text is compared no further, hence `left`.
     """
     lister.add_banks(lister.draw_topics(1), model=model)  # loads the encoder and the word vectors
-    banks, banks_time = _timed(lambda: lister.add_banks(lister.draw_topics(size), model=model))
+    banks, banks_time = timed(lambda: lister.add_banks(lister.draw_topics(size), model=model))
     known, rng = pd.read_csv(twisters), Random(0)
     pools = known.groupby("sounds").twister.agg(lambda texts: words(" ".join(texts)))
     texts = [
         " ".join(rng.choices(pools[row.sounds], k=_PAPER_WORDS[row.prompt]))
         for row in banks.itertuples()
     ]
-    originals, filter_time = _timed(lambda: near_duplicates(texts))
+    originals, filter_time = timed(lambda: near_duplicates(texts))
     rows = {
         "word banks": banks_time | {"left": size},
         "pairwise filter": filter_time | {"left": (originals < 0).sum()},
     }
     return pd.DataFrame(rows.values(), rows).assign(rows=size)
-
-
-def _timed(work: Callable[[], Any]) -> tuple[Any, dict[str, float]]:
-    wall, cpu = time.perf_counter(), time.process_time()
-    result = work()
-    return result, {"seconds": time.perf_counter() - wall, "cpu_seconds": time.process_time() - cpu}

@@ -10,10 +10,20 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from twistlib import corpora, norms
+from twistlib.datasets import PROJECT_DATA
 from twistlib.errors import check_choice
 from twistlib.experiments import speed_jobs
 from twistlib.experiments.speed_inputs import inputs
-from twistlib.experiments.speed_jobs import COMMAND, JOBS, NOTEBOOK, PEER, PYTHON, Job
+from twistlib.experiments.speed_jobs import (
+    CHAPTER,
+    CHAPTERS,
+    COMMAND,
+    JOBS,
+    NOTEBOOK,
+    PEER,
+    PYTHON,
+    Job,
+)
 from twistlib.experiments.timing import run_python
 from twistlib.results import in_parts, step
 from twistlib.text import words
@@ -22,9 +32,6 @@ SMALL_MODEL = "EleutherAI/pythia-14m"
 
 # The runs. A warm-up is a first item whose time is mostly start-up, and is not reported.
 ONE, BATCH, BOOK, LARGE, WARM_UP = "one", "batch", "book", "ten times", "warm-up"
-
-# The jobs whose large run is cheap enough to repeat through the command and a notebook.
-CHEAP = ("score", "generate, pacd")
 
 # A first text that loads all that any text needs: the number speller and the guesser too.
 _FIRST = "Her 12 blorps sang."
@@ -46,44 +53,42 @@ class Trial(NamedTuple):
     runs: dict[str, int]
 
 
-def trials(name: str, small_model: str, scale: float, everywhere: bool) -> Iterator[Trial]:
+def trials(name: str, small_model: str, scale: float, in_full: bool) -> Iterator[Trial]:
     """The processes that time a job, with every size multiplied by `scale`."""
     job = JOBS[name]
-    book, batch, sample, large = (
-        ceil(scale * size) for size in (job.book, job.batch, job.sample, 10 * job.book)
-    )
+    book, batch, large = (ceil(scale * size) for size in (job.book, job.batch, 10 * job.book))
     doors = (COMMAND, NOTEBOOK) if job.verb else ()
-    yield Trial(PYTHON, job.usual, {ONE: 1, BATCH: batch})
-    yield Trial(PEER, job.usual, {ONE: 1, BATCH: sample})
+    yield from (Trial(route, job.usual, {ONE: 1, BATCH: batch}) for route in (PYTHON, PEER))
     yield from (Trial(route, job.usual, {ONE: 1}) for route in doors)
+    if name in CHAPTERS:
+        yield Trial(CHAPTER, {}, {ONE: 1})
     if job.light:
-        options = job.light | {"model": small_model}
+        options = job.usual if in_full else job.light | {"model": small_model}
         yield Trial(PYTHON, options, {WARM_UP: 1, BOOK: book, LARGE: large})
-        yield Trial(PEER, options, {WARM_UP: 1, LARGE: large if everywhere else ceil(large / 50)})
+        yield Trial(PEER, options, {WARM_UP: 1, LARGE: large if in_full else book})
     else:  # the batch was the book's size, and would have warmed the caches of words
         options = job.usual
         yield Trial(PYTHON, options, {WARM_UP: 1, LARGE: large})
-        if everywhere or not job.verb:
+        if in_full or job.inputs == "sentences":  # the other peers take many minutes
             yield Trial(PEER, options, {WARM_UP: 1, LARGE: large})
-    if everywhere or name in CHEAP:
-        yield from (Trial(route, options, {LARGE: large}) for route in doors)
+    yield from (Trial(route, options, {LARGE: large}) for route in doors)
 
 
-@step(files=corpora.BROWN + norms.FILES)
+@step(files=corpora.BROWN + norms.FILES, version=2)
 def function_costs(
-    name: str, small_model: str = SMALL_MODEL, scale: float = 1.0, everywhere: bool = False
+    name: str, small_model: str = SMALL_MODEL, scale: float = 1.0, in_full: bool = False
 ) -> pd.DataFrame:
     """For each `route` and `run` of a job: its `items`, `seconds` and peak `megabytes`.
 
     The run of one item includes the start-up, as does any run of the command or a notebook.
-    `everywhere` makes every large run through every route, and gives the peer all the items.
+    `in_full` keeps the usual settings in the large runs, and gives every peer all of their items.
     """
     check_choice("function", name, JOBS)
 
     def work(some: list[Trial]) -> pd.DataFrame:
         return _time(name, some[0], inputs(JOBS[name].inputs, sum(some[0].runs.values())))
 
-    planned = list(trials(name, small_model, scale, everywhere))
+    planned = list(trials(name, small_model, scale, in_full))
     return in_parts(planned, work, 1).reset_index(drop=True)
 
 
@@ -142,8 +147,20 @@ def _arguments(name: str, trial: Trial, file: Path) -> list[str]:
         cell = v4.new_code_cell(_NOTEBOOK.format(name=name, file=str(file), options=options))
         write(v4.new_notebook(cells=[cell]), page := str(file.with_suffix(".ipynb")))
         return ["-m", "papermill", page, page, "--kernel", "python3", "--language", "python"]
+    if route == CHAPTER:
+        return ["-m", "papermill", *_chapter_line(name, file)]
     sizes = map(str, runs.values())
     return ["-m", speed_jobs.__name__, name, route, str(file), json.dumps(options), *sizes]
+
+
+def _chapter_line(name: str, file: Path) -> list[str]:
+    """The arguments that make papermill run a job's chapter on the one item of a file."""
+    chapter, parameter = CHAPTERS[name]
+    (text,) = speed_jobs.read_items(str(file)).text
+    forms = {"input": {"input": str(file), "prompt": "text"}, "topic": {"topic": text}}
+    parameters = json.dumps(forms.get(parameter, {parameter: [text]}))
+    page = PROJECT_DATA.parent / "notebooks" / f"{chapter}.ipynb"
+    return [str(page), str(file.with_suffix(".ipynb")), "--parameters_yaml", parameters]
 
 
 def command_line(job: Job, options: dict[str, Any], file: Path) -> list[str]:

@@ -1,7 +1,7 @@
 """The benchmark's inputs: distinct rows, from Brown's sentences of under 25 words."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from random import Random
 from string import ascii_lowercase
 
@@ -13,7 +13,7 @@ from twistlib.phonology import lexicon
 from twistlib.text import content_words, words
 from twistlib.wordlists import is_offensive
 
-OPENING = 6  # words
+_PASSAGES = 40_000
 
 
 @cache
@@ -22,15 +22,14 @@ def _sentences() -> pd.Series:
     return brown[brown.map(lambda text: len(words(text))).between(1, 24)]
 
 
-def _openings() -> pd.Series:
-    return _sentences().map(lambda text: " ".join(text.split()[:OPENING]))
+def _passages(sentences: int) -> pd.Series:
+    """The corpus is too small to fill them, so a sentence can be drawn for several."""
+    draw, pool = Random(sentences).choices, list(_sentences())
+    return pd.Series([" ".join(draw(pool, k=sentences)) for _ in range(_PASSAGES)])
 
 
 def _pairs() -> pd.DataFrame:
-    texts = _openings().drop_duplicates()
-    return pd.DataFrame(
-        zip(texts[::2], texts[1::2], strict=False), columns=["text", "continuation"]
-    )
+    return pd.DataFrame({"text": _passages(3), "continuation": _passages(11)})
 
 
 def _topics() -> pd.Series:
@@ -51,7 +50,8 @@ def _unknown_words() -> pd.Series:
 
 INPUTS: dict[str, Callable[[], pd.Series | pd.DataFrame]] = {
     "sentences": _sentences,
-    "openings": _openings,
+    "prompts": partial(_passages, 3),
+    "passages": partial(_passages, 9),
     "pairs": _pairs,
     "topics": _topics,
     "short sentences": _short_sentences,

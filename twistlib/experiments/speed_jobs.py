@@ -10,7 +10,8 @@ import pandas as pd
 import twistlib
 from twistlib.experiments.timing import usage
 
-PYTHON, COMMAND, NOTEBOOK, PEER = ROUTES = ("Python", "command", "notebook", "peer")
+ROUTES = ("Python", "command", "notebook", "chapter", "peer")
+PYTHON, COMMAND, NOTEBOOK, CHAPTER, PEER = ROUTES
 
 
 class Job(NamedTuple):
@@ -21,38 +22,50 @@ class Job(NamedTuple):
     peer: str  # a function of `speed_peers`
     book: int  # about as many different items as its chapter has
     batch: int  # for its speed at the usual settings
-    sample: int  # the peer's part of that batch
     usual: dict[str, Any]
     light: dict[str, Any] | None = None  # for a decoder's large run, on the small model
 
 
-def _decoder(verb: str, inputs: str, peer: str, *sizes: int, light: Any, **usual: Any) -> Job:
-    book, batch, sample = sizes
-    return Job(verb, inputs, peer, book, batch, sample, usual, usual | light)
+def _decoder(
+    verb: str, inputs: str, peer: str, book: int, batch: int, light: Any, **usual: Any
+) -> Job:
+    return Job(verb, inputs, peer, book, batch, usual, usual | light)
 
 
 _GPT2, _SMOL = "openai-community/gpt2", "HuggingFaceTB/SmolLM2-360M"
 
 # fmt: off
 JOBS = {
-    "phonetic metrics": Job("", "sentences", "g2p_and_panphon", 4_200, 4_200, 4_200, {}),
-    "score": Job("score", "sentences", "g2p_and_panphon", 4_200, 4_200, 2_000, {}),
-    "features": Job("features", "openings", "described", 3_800, 3_800, 1_000, {"workers": 1}),
-    "uctg": Job("uctg", "pairs", "welch", 950, 950, 500, {"workers": 1}),
-    "generate, pacd": _decoder("generate", "topics", "greedy", 300, 64, 64,
+    "phonetic metrics": Job("", "sentences", "g2p_and_panphon", 4_200, 4_200, {}),
+    "score": Job("score", "sentences", "g2p_and_panphon", 4_200, 4_200, {}),
+    "features": Job("features", "passages", "described", 3_800, 3_800, {"workers": 1}),
+    "uctg": Job("uctg", "pairs", "welch", 950, 950, {"protocol": "paper", "workers": 1}),
+    "generate, pacd": _decoder("generate", "topics", "greedy", 300, 128,
         method="pacd", model=_GPT2, max_length=30, light={"max_length": 8}),
-    "generate, free": _decoder("generate", "topics", "greedy", 300, 32, 32,
-        method="free", model=_GPT2, max_tokens=30, light={"max_tokens": 8}),
-    "generate, beam": _decoder("generate", "topics", "beam_search", 200, 12, 2,
+    "generate, free": _decoder("generate", "topics", "greedy", 300, 128,
+        method="free", model=_GPT2, max_tokens=100, light={"max_tokens": 8}),
+    "generate, beam": _decoder("generate", "topics", "beam_search", 200, 8,
         method="beam", model=_SMOL, width=10, light={"width": 3, "length": [4, 7]}),
-    "rewrite": _decoder("rewrite", "short sentences", "beam_search", 100, 12, 2,
+    "rewrite": _decoder("rewrite", "short sentences", "beam_search", 100, 8,
         model=_SMOL, width=12, light={"width": 3}),
-    "extend, nucleus": _decoder("extend", "openings", "sampling", 300, 32, 32,
-        method="nucleus", model=_GPT2, words=24, light={"words": 4}),
-    "extend, uniform": _decoder("extend", "openings", "sampling", 150, 6, 6,
-        method="uniform", model=_GPT2, words=24, candidates=6, light={"words": 4, "candidates": 2}),
+    "extend, nucleus": _decoder("extend", "prompts", "sampling", 300, 64,
+        method="nucleus", model=_GPT2, words=150, light={"words": 4}),
+    "extend, uniform": _decoder("extend", "prompts", "sampling", 150, 10,
+        method="uniform", model=_GPT2, words=150, candidates=6,
+        light={"words": 4, "candidates": 2}),
 }
 # fmt: on
+
+# The chapters that take a reader's own input for a job, with the parameter that it goes in.
+CHAPTERS = {
+    "score": ("metrics", "texts"),
+    "features": ("uctg_features", "texts"),
+    "uctg": ("uctg_own_file", "input"),
+    "generate, pacd": ("pacd", "topic"),
+    "generate, beam": ("generator", "topics"),
+    "rewrite": ("rewrite", "texts"),
+    "extend, uniform": ("uniform_decoding", "prompts"),
+}
 
 
 def call(name: str, route: str, items: pd.DataFrame, options: dict[str, Any]) -> Any:

@@ -71,12 +71,12 @@ def text_descriptives(texts: Any) -> pd.DataFrame:
     return extract_df(_describer().pipe(texts), include_text=False)
 
 
-def described(items: pd.DataFrame, workers: int = 1) -> pd.DataFrame:
+def described(items: pd.DataFrame, **our_options: Any) -> pd.DataFrame:
     """`text_descriptives`, which runs in one process."""
     return text_descriptives(items.text)
 
 
-def welch(items: pd.DataFrame, workers: int = 1) -> Any:
+def welch(items: pd.DataFrame, **our_options: Any) -> Any:
     """The paper's test by SciPy, on the `text_descriptives` of each `text` and `continuation`."""
     from scipy.stats import ttest_ind
 
@@ -116,7 +116,7 @@ def greedy(
     """Greedy decoding with no constraint, for as many tokens as we write."""
     from twistlib.tasks import PROMPTS
 
-    return stock_generate(list(items.text), model, PROMPTS["topic"], max_length or max_tokens)
+    return stock_generate(list(items.text), model, PROMPTS["topic"], max_length or max_tokens, 128)
 
 
 def beam_search(

@@ -10,23 +10,31 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 from twistlib.errors import InputError
+
+T = TypeVar("T")
 
 _ONE_CORE = dict.fromkeys(
     ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1"
 ) | {"CUDA_VISIBLE_DEVICES": ""}
 
 
+def timed(work: Callable[..., T], *arguments: Any, **options: Any) -> tuple[T, dict[str, float]]:
+    """What a call returns, with its `seconds` by the wall clock and its `cpu_seconds`."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    result = work(*arguments, **options)
+    return result, {"seconds": time.perf_counter() - wall, "cpu_seconds": time.process_time() - cpu}
+
+
 def seconds_for(work: Callable[..., object], *arguments: object, wall: bool = False) -> float:
-    """The processor time of a call. Work that a GPU does needs the `wall` clock."""
+    """The processor time of a call on one thread. Work that a GPU does needs the `wall` clock."""
     from threadpoolctl import threadpool_limits
 
-    clock = time.perf_counter if wall else time.process_time
     with threadpool_limits(1):
-        start = clock()
-        work(*arguments)
-        return clock() - start
+        _, took = timed(work, *arguments)
+    return took["seconds" if wall else "cpu_seconds"]
 
 
 def usage(children: bool = False) -> dict[str, float]:
@@ -39,15 +47,15 @@ def usage(children: bool = False) -> dict[str, float]:
 
 
 def run_python(arguments: list[str], folder: Path) -> dict[str, float]:
-    """The `usage` of a fresh Python on one core, from start to exit, with no stored results.
+    """The `usage` of a fresh Python on one core, from start to exit. Only the records are stored.
 
     A process inherits its parent's peak memory, so this module is run as a small go-between.
     """
-    fresh = {"TWISTLIB_RECORDS": "", "TWISTLIB_RESULTS": str(folder / "results")}
+    settings = os.environ | _ONE_CORE | {"TWISTLIB_RESULTS": str(folder / "results")}
+    for name in "TWISTLIB_RECORDS", "TWISTLIB_ANEW":
+        settings.pop(name, None)
     command = [sys.executable, "-m", __name__, *arguments]
-    done = subprocess.run(
-        command, env={**os.environ, **_ONE_CORE, **fresh}, capture_output=True, text=True
-    )
+    done = subprocess.run(command, env=settings, capture_output=True, text=True)
     if done.returncode:
         cause = done.stderr.strip().rpartition("\n")[2]
         raise InputError(f"the timed process {' '.join(arguments[:3])} failed: {cause}")

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import pandas as pd
 
 from twistlib import corpora, lister
 from twistlib.datasets import PROJECT_DATA, cache_folder
+from twistlib.experiments.timing import timed
 from twistlib.lister.prompts import request
 from twistlib.provenance import fingerprint
 from twistlib.results import in_parts, results_folder, step
@@ -36,9 +36,9 @@ def training_curve(model: str, recipe: Recipe) -> pd.DataFrame:
     from twistlib.training import train
 
     folder = weights_folder(model, recipe)
-    resumed, start = is_finished(folder) or last_checkpoint(folder), time.process_time()
-    curve = train(model=model, output=folder, **recipe)
-    curve.attrs["cpu_seconds"] = None if resumed else round(time.process_time() - start)
+    resumed = is_finished(folder) or last_checkpoint(folder)
+    curve, took = timed(train, model=model, output=folder, **recipe)
+    curve.attrs["cpu_seconds"] = None if resumed else round(took["cpu_seconds"])
     return curve
 
 

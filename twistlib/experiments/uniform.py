@@ -3,7 +3,6 @@
 `written` has a column of texts for each method, and the rows of `held_out` as its index.
 """
 
-import time
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import Any
@@ -13,6 +12,7 @@ import pandas as pd
 from twistlib import corpora, norms, text
 from twistlib.complexity.uniformity import clean_alike, uctg
 from twistlib.experiments.generation import given_texts
+from twistlib.experiments.timing import timed
 from twistlib.metrics import score
 from twistlib.metrics.evaluation import repetition
 from twistlib.results import in_parts, step
@@ -50,9 +50,9 @@ def uniform_texts(corpus: str, rows: int, method: str, model: str, **options: An
     from twistlib import extend
 
     def write(prompts: pd.Series) -> pd.DataFrame:
-        start = time.process_time()
-        table = extend(prompts, method, model, **options)[["text"]].set_axis(prompts.index)
-        return table.assign(seconds=(time.process_time() - start) / len(table))
+        table, took = timed(extend, prompts, method, model, **options)
+        each = took["cpu_seconds"] / len(table)
+        return table[["text"]].set_axis(prompts.index).assign(seconds=each)
 
     extend(EXAMPLES["easy"], method, model, words=1)  # loading is not timed
     return in_parts(held_out(corpus, rows).prompt, write, 50)

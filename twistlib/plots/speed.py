@@ -3,17 +3,29 @@
 import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import NullFormatter
+from matplotlib.ticker import LogLocator, NullFormatter
 
-from twistlib.plots.style import BLUE, GREY, PURPLE, RED
+from twistlib.plots.style import BLUE, GREEN, GREY, PURPLE, RED
 
-_ROUTES = {"Python": (BLUE, "o"), "command": (PURPLE, "s"), "notebook": (RED, "D")}
+_ROUTES = {
+    "Python": (BLUE, "o"),
+    "command": (PURPLE, "s"),
+    "notebook": (RED, "D"),
+    "chapter": (GREEN, "^"),
+}
 
 
 def _rows(axes: Axes, names: pd.Index) -> None:
     axes.set_yticks(range(len(names)), names)
     axes.set_ylim(len(names) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
+
+
+def _plain_ticks(axes: Axes) -> None:
+    """1, 2, 5, 10 and so on, along a logarithmic axis."""
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_formatter(NullFormatter())
 
 
 def _size(rows: int) -> tuple[float, float]:
@@ -29,10 +41,8 @@ def plot_speedups(ratios: pd.Series, goal: float) -> None:
     axes.axvline(1, color=GREY)
     axes.axvline(goal, color=GREY, linestyle="--", zorder=0)
     limits = 0.7 * min(ratios.min(), 1), 1.6 * max(ratios.max(), goal)
-    ticks = [tick for tick in (0.2, 0.5, 1, 2, 5, 10, 20, 50, 100) if limits[0] < tick < limits[1]]
     axes.set(xscale="log", xlim=limits, xlabel="times as fast as the peer")
-    axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
-    axes.xaxis.set_minor_formatter(NullFormatter())
+    _plain_ticks(axes)
     _rows(axes, ratios.index)
 
 
@@ -42,9 +52,10 @@ def plot_routes(seconds: pd.DataFrame) -> None:
     for route, column in seconds.items():
         colour, marker = _ROUTES.get(str(route), (GREY, "X"))
         axes.plot(column, range(len(column)), marker, color=colour, alpha=0.8, label=route)
-    axes.set(xlim=(0, None), xlabel="processor seconds for one item, start-up included")
+    axes.set(xscale="log", xlabel="processor seconds for one item, start-up included")
+    _plain_ticks(axes)
     axes.grid(axis="y", alpha=0.5)
-    figure.legend(loc="outside upper center", ncols=4)
+    figure.legend(loc="outside upper center", ncols=5)
     _rows(axes, seconds.index)
 
 
