@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from importlib.util import find_spec
 from itertools import accumulate, islice
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from twistlib.complexity.phrases import Phrases, find_phrases
+from twistlib.complexity.pipeline import MODEL, pipeline
 from twistlib.errors import MissingData
 from twistlib.text import WORD, chunks, sentences
 
@@ -20,14 +21,12 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc, Token
 
-MODEL = "en_core_web_sm"
 MAX_TREE = 5_000  # characters; a longer sentence is parsed in pieces, which bounds the memory
 
 _PASSAGE = 2_000  # characters, after which a long text is parsed in pieces, between sentences
 _BATCH = 1_600  # tokens parsed together: more would leave the processor's cache, and be slower
 _MAX_VOCABULARY = 50_000  # spaCy remembers every word it has seen, so it is then loaded afresh
 _CUT = re.compile(rf"\S.{{0,{MAX_TREE}}}\S*")  # ends at a space
-_UNBROKEN = re.compile(r"\S{100}")  # left as one token: spaCy would take quadratic time to split it
 _THREADS = ThreadpoolController()
 
 
@@ -91,27 +90,13 @@ def check_model() -> None:
         )
 
 
-@cache
-def _pipeline() -> "Language":
-    import spacy
-    from thinc.api import use_ops
-
-    with use_ops("numpy", use_blis=False):  # NumPy's matrix products are twice as fast as thinc's
-        nlp = spacy.load(MODEL, exclude=["senter"])
-    nlp.tokenizer.token_match = _UNBROKEN.match  # type: ignore[union-attr]
-    lemmas = nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
-    for tag, listed in list(lemmas.items()):
-        lemmas[tag] = set(listed)  # spaCy would search a list of up to 57,000 for each new word
-    return nlp
-
-
 def add_docs(parses: Sequence[Parse], skip: Collection[str] = ()) -> None:
     """Give each parse its `doc`, leaving out the spaCy components in `skip`."""
     from spacy.tokens import Doc
 
-    if len(_pipeline().vocab) > _MAX_VOCABULARY:
-        _pipeline.cache_clear()
-    nlp = _pipeline()
+    if len(pipeline().vocab) > _MAX_VOCABULARY:
+        pipeline.cache_clear()
+    nlp = pipeline()
     passages = [list(chunks(_parsable(parse.sentences), _PASSAGE)) for parse in parses]
     tokenised = (_tokenise(nlp, passage) for text in passages for passage in text)
     docs = (doc for batch in chunks(tokenised, _BATCH) for doc in nlp.pipe(batch, disable=skip))

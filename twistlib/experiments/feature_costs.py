@@ -9,7 +9,7 @@ import psutil
 
 from twistlib import corpora, norms
 from twistlib.complexity import features, stream_features
-from twistlib.complexity.parsing import MODEL
+from twistlib.complexity.pipeline import MODEL
 from twistlib.experiments.speed_peers import text_descriptives
 from twistlib.experiments.timing import seconds_for
 from twistlib.phonology import pronounce

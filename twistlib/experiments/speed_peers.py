@@ -55,7 +55,7 @@ def _describer() -> Any:
     import spacy
     import textdescriptives  # noqa: F401 (it registers the parts)
 
-    from twistlib.complexity.parsing import MODEL
+    from twistlib.complexity.pipeline import MODEL
 
     nlp = spacy.load(MODEL)
     for part in ("descriptive_stats", "readability", "dependency_distance", "pos_proportions"):
