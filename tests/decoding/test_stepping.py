@@ -25,3 +25,16 @@ def test_rows_that_swap_texts_and_drop_out_get_the_logits_of_their_own_text(rand
 
     decode(model, prompts, choose, 12, len(prompts), resample)
     assert len(gaps) > 20 and max(gaps) < 1e-3
+
+
+def test_a_long_prompt_is_read_at_once_when_no_other_row_is_writing(random_model):
+    model, calls = random_model("llama").model, []
+    prompts = [[5, 6], list(range(5, 105))]
+
+    def likeliest(logits, rows, written):
+        return logits.argmax(1).tolist()
+
+    alone = [decode(model, [prompt], likeliest, 3, 1)[0] for prompt in prompts]
+    model.register_forward_hook(lambda *_: calls.append(1))
+    assert decode(model, prompts, likeliest, 3, 2) == alone
+    assert len(calls) == 1 + 3 + 3  # the shared token, and each row in turn

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from twistlib import InputError, generate, rewrite
+from twistlib.decoding.answers import answer
 from twistlib.models import load
 from twistlib.tasks import SETTINGS_FILE
-from twistlib.tuned import answer
 
 T5 = "google/flan-t5-small"
 

@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from twistlib import models, tuned
+from twistlib.decoding.answers import answer, answer_tokens
 from twistlib.errors import InputError
 
 TEXTS = ["Bees.", "A storm shakes the houses on the hill.", "Some heavy birds.", "{style} {0}"]
@@ -23,13 +24,13 @@ def test_a_batch_gets_what_generate_gives_one_at_a_time(tiny, kind):
         new = written[0, 1 if lm.model.config.is_encoder_decoder else ids.shape[1] :].tolist()
         expected.append([token for token in new if token != lm.tokenizer.eos_token_id])
     assert any(expected)
-    assert tuned.answer_tokens(lm, "style", TEXTS, 12) == expected
-    assert tuned.answer(lm, "style", []) == []
+    assert answer_tokens(lm, "style", TEXTS, 12) == expected
+    assert answer(lm, "style", []) == []
 
 
 def test_a_prompt_that_leaves_no_room_is_refused(tiny):
     with pytest.raises(InputError, match=r"prompt 2 has .* tokens; the limit is 924"):
-        tuned.answer(models.load(tiny("gpt2")), "style", ["short", "long " * 900])
+        answer(models.load(tiny("gpt2")), "style", ["short", "long " * 900])
 
 
 def test_other_models_have_no_task(tiny, tmp_path):
@@ -48,7 +49,7 @@ def test_plain_perplexity_needs_a_causal_model(tiny):
 @pytest.mark.parametrize("kind", ["gpt2", "t5"])
 def test_no_repeat_breaks_a_loop(tiny, kind):
     def repeats(no_repeat):
-        rows = tuned.answer_tokens(models.load(tiny(kind)), "style", TEXTS, 30, no_repeat=no_repeat)
+        rows = answer_tokens(models.load(tiny(kind)), "style", TEXTS, 30, no_repeat=no_repeat)
         return sum(len(row) - 1 - len(set(pairwise(row))) for row in rows if row)
 
     assert repeats(0) > 0

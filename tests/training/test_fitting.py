@@ -7,6 +7,7 @@ import torch
 from filelock import FileLock
 
 from twistlib import models, tuned
+from twistlib.decoding.answers import answer
 from twistlib.errors import InputError
 from twistlib.training import Settings, train
 from twistlib.training.examples import target_losses
@@ -28,7 +29,7 @@ def test_a_model_learns_its_twisters_and_stops(tiny, pairs, tmp_path, kind, task
     train(rows, tiny(kind), tmp_path / "out", pairs, task=task, **options)
     lm = models.load(tmp_path / "out")
     inputs = pairs.topic if task == "topic" else pairs.paraphrase
-    assert tuned.answer(lm, task, inputs) == list(pairs.twister)
+    assert answer(lm, task, inputs) == list(pairs.twister)
     assert tuned.trained_task(lm) == tuned.trained_task(tmp_path / "out") == task
     assert (tmp_path / "out/adapter_model.safetensors").exists() == lora
     assert not (tmp_path / "out/checkpoints").exists()

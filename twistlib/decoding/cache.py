@@ -42,9 +42,9 @@ class _RoomyLayer(DynamicLayer):
 
 def with_room(cache: Cache, room: int) -> Cache:
     """Give a filled cache's ordinary layers space for `room` more tokens. Other kinds stay."""
-    cache.layers = [
-        _RoomyLayer(layer, room) if type(layer) is DynamicLayer else layer for layer in cache.layers
-    ]
+    for place, layer in enumerate(_layers(cache)):
+        if type(layer) is DynamicLayer:
+            cache.layers[place] = _RoomyLayer(layer, room)
     return cache
 
 
@@ -53,8 +53,11 @@ def keep_rows(cache: Cache, rows: list[int], alike: int = 0) -> None:
 
     A row shares its first `alike` tokens with the one whose place it takes, so they can stay.
     """
-    roomy = [layer for layer in cache.layers if isinstance(layer, _RoomyLayer)]
-    if len(roomy) < len(cache.layers):
+    if set(map(type, _layers(cache))) != {_RoomyLayer}:
         return cache.reorder_cache(torch.LongTensor(rows))
-    for layer in roomy:
+    for layer in _layers(cache):
         layer.reorder_cache(torch.LongTensor(rows), alike)
+
+
+def _layers(cache: Cache) -> list[Any]:
+    return getattr(cache, "layers", [])  # an encoder-decoder's cache is a pair of caches

@@ -7,6 +7,7 @@ import pandas as pd
 import torch
 from torch import Tensor
 
+from twistlib.decoding.answers import answer_tokens, likeliest
 from twistlib.decoding.masks import masks_for
 from twistlib.decoding.rules import Rules, topic_sounds
 from twistlib.decoding.stepping import STOP, decode
@@ -14,7 +15,7 @@ from twistlib.decoding.tokens import token_words
 from twistlib.decoding.topics import PAPER_PROMPT, encode_prompts, topic_seed
 from twistlib.errors import InputError, check_at_least
 from twistlib.models import ModelSource, decoded, load
-from twistlib.tuned import answer_tokens, trained_task
+from twistlib.tuned import trained_task
 
 PAPER_MODEL = "openai-community/gpt2"
 NO_REPEAT = 3
@@ -99,8 +100,7 @@ def free(
     topics = [topic for topic in topics for _ in range(n)]
 
     def choose(logits: Tensor, rows: list[int], written: list[list[int]]) -> list[int]:
-        tokens = perturb(logits, rows).argmax(1)
-        return tokens.where(tokens != lm.tokenizer.eos_token_id, STOP).tolist()
+        return likeliest(perturb(logits, rows), lm.tokenizer)
 
     if not (no_repeat or lm.model.config.is_encoder_decoder):
         prompts = encode_prompts(lm, prompt, topics, max_tokens)

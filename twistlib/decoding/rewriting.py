@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from twistlib.decoding import level
+from twistlib.decoding.answers import answer_tokens
 from twistlib.decoding.beam import DEFAULT_MODEL
 from twistlib.decoding.choosing import write
 from twistlib.decoding.grammar import readings
@@ -28,7 +29,7 @@ from twistlib.models import LanguageModel, ModelSource, decoded, embed, load
 from twistlib.phonology import sound_pair
 from twistlib.progress import progress
 from twistlib.text import FUNCTION_WORDS, Texts, as_texts, content_words, words
-from twistlib.tuned import answer_tokens, trained_task
+from twistlib.tuned import trained_task
 from twistlib.wordclasses import BASE
 from twistlib.wordlists import is_offensive
 

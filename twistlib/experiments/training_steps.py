@@ -58,8 +58,8 @@ def _test_set(paraphrases: pd.Series) -> pd.DataFrame:
 def _answers(
     lm: Any, task: str, inputs: pd.Series, max_tokens: int, no_repeat: int = 0
 ) -> pd.DataFrame:
+    from twistlib.decoding.answers import answer_tokens
     from twistlib.models import decoded
-    from twistlib.tuned import answer_tokens
 
     written = answer_tokens(lm, task, list(inputs), max_tokens, no_repeat=no_repeat)
     texts = decoded(lm.tokenizer, written)

@@ -55,7 +55,7 @@ def by_length(lengths: Sequence[int], max_tokens: int) -> list[list[int]]:
     return batches
 
 
-def padded(rows: Sequence[list[int]], side: str = "right") -> tuple[torch.Tensor, torch.Tensor]:
+def padded(rows: Sequence[list[int]]) -> tuple[torch.Tensor, torch.Tensor]:
     """Rows of token ids as one tensor, and the mask of what is not padding."""
-    ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], True, -1, side)
+    ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], True, -1)
     return ids.clamp(min=0), (ids >= 0).long()
