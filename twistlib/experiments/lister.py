@@ -66,7 +66,7 @@ def lister_outcomes(banks: Path, answers: Path, rows: int) -> pd.DataFrame:
     return table[["dropped", "like", "split", "rank"]].join(measures.astype("float32"))
 
 
-@step()
+@step(version=2)
 def lister_local(banks: Path, rows: int, model: str, max_tokens: int, seed: int) -> pd.DataFrame:
     """Stages 3 and 4 with a local model, on the first word banks of a run."""
     writer = lister.LocalWriter(model, seed, max_tokens=max_tokens)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from random import Random
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -43,7 +42,9 @@ class LocalWriter(Sampling):
     def _write(self, requests: Sequence[Request]) -> list[Reply]:
         import torch
 
+        from twistlib.decoding.sampling import sample_nucleus
         from twistlib.decoding.stepping import STOP, decode
+        from twistlib.decoding.topics import topic_seed
         from twistlib.models import context_length, load
 
         network, tokenizer = load(self.model)
@@ -59,13 +60,12 @@ class LocalWriter(Sampling):
             longest = requests[limits.index(min(limits))].id
             raise InputError(f"the request {longest} is longer than {name} can read")
         ends = {tokenizer.eos_token_id, *np.ravel(network.generation_config.eos_token_id)}
-        rngs = [Random(f"{self.seed} {request.id}") for request in requests]
+        rngs = [np.random.default_rng(topic_seed(request.id, self.seed)) for request in requests]
 
         def choose(logits: torch.Tensor, rows: list[int], written: list[list[int]]) -> list[int]:
             if self.temperature:
-                totals = (logits / self.temperature).softmax(-1).cumsum(-1)
-                draws = totals.new_tensor([[rngs[row].random()] for row in rows])
-                tokens = torch.searchsorted(totals, draws * totals[:, -1:])[:, 0]
+                probabilities = (logits / self.temperature).softmax(-1)
+                tokens = sample_nucleus(probabilities, 1, [rngs[row] for row in rows])
             else:
                 tokens = logits.argmax(-1)
             return [
