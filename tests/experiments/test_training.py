@@ -99,4 +99,4 @@ def test_recorded_zero_shot_replies_are_the_models():
     again = zero_shot_cases.__wrapped__(run.model, run.task, list(recorded.input), 3, "local", "")
     same = [new.strip('"') in old for old, new in zip(recorded.text, again.text, strict=True)]
     assert again.text.str.len().min() > 3
-    assert sum(same) >= 3  # of four: in bfloat16, a near tie may fall the other way
+    assert all(same)

@@ -121,7 +121,7 @@ def training_pacd_cases(
     return table[["input", "text", "sounds"]]
 
 
-@step(files=corpora.TWISTLIST)
+@step(files=corpora.TWISTLIST, version=2)
 def zero_shot_outputs(
     model: str, task: str, paraphrases: pd.Series, max_tokens: int, writer: str, base_url: str
 ) -> pd.DataFrame:
@@ -130,7 +130,7 @@ def zero_shot_outputs(
     return _replies(_writer(model, max_tokens, writer, base_url), task, inputs)
 
 
-@step()
+@step(version=2)
 def zero_shot_cases(
     model: str, task: str, inputs: Sequence[str], max_tokens: int, writer: str, base_url: str
 ) -> pd.DataFrame:
@@ -145,14 +145,7 @@ def _writer(model: str, max_tokens: int, kind: str, base_url: str) -> lister.Wri
     """An endpoint at the API's default temperature, as in the paper; a local model, greedy."""
     if kind == "endpoint":
         return lister.EndpointWriter(model, base_url, temperature=1, max_tokens=max_tokens)
-    import torch
-
-    from twistlib.models import open_model
-    from twistlib.training.speed import computes_in_bf16
-
-    lm = open_model(model, torch.bfloat16 if computes_in_bf16() else torch.float32)
-    lm.model.to("cuda" if torch.cuda.is_available() else "cpu")
-    return lister.LocalWriter(lm, batch_size=100, temperature=0, max_tokens=max_tokens)
+    return lister.LocalWriter(model, batch_size=100, temperature=0, max_tokens=max_tokens)
 
 
 def _replies(writer: lister.Writer, task: str, inputs: pd.Series) -> pd.DataFrame:
