@@ -2,7 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 
 import pandas as pd
 import psutil
@@ -82,7 +84,13 @@ def streaming_memory(texts: int = 50_000, words: int = 8) -> pd.DataFrame:
     """The `megabytes` that one process holds after so many `texts` have streamed through it.
 
     Each text is the first `words` of a sentence of the Brown corpus, so new words keep coming.
+    The process is a fresh one, so that what the caller holds does not count.
     """
+    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+        return fresh.submit(_stream, texts, words).result()
+
+
+def _stream(texts: int, words: int) -> pd.DataFrame:
     openings = (" ".join(sentence.split()[:words]) for sentence in corpora.brown()[:texts])
     rows = [
         (part.index[-1] + 1, psutil.Process().memory_info().rss / 1e6)
