@@ -10,7 +10,7 @@ from torch.overrides import TorchFunctionMode
 from transformers.activations import NewGELUActivation
 
 _MIN_ROWS = 8  # smaller products wait on memory, whichever library does them
-_MIN_PACKED_ROWS, _MIN_PACKED_TOKENS = 16, 7_000  # with less, packing costs more than it saves
+_MIN_PACKED_ROWS, _MIN_PACKED_TOKENS = 16, 3_000  # with less, packing costs more than it saves
 _MAX_PACKED_BYTES = 2e9
 
 
