@@ -19,7 +19,7 @@ COSTS = pd.DataFrame(
 def test_a_peer_on_a_sample_is_compared_by_the_item():
     ratios = speed_tables.beside_peers(COSTS)["times as fast"]
     plot_speedups(ratios, goal=2)
-    assert [label.get_text() for label in plt.gca().texts] == ["4.0×"]
+    assert [label.get_text() for label in plt.gca().texts] == ["4.00×"]
     plt.close()
 
 

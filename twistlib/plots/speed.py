@@ -37,7 +37,7 @@ def plot_speedups(ratios: pd.Series, goal: float) -> None:
     _, axes = plt.subplots(figsize=_size(len(ratios)))
     bars = axes.barh(range(len(ratios)), ratios - 1, left=1, height=0.65, color=BLUE)
     box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-    axes.bar_label(bars, [f"{ratio:.1f}×" for ratio in ratios], padding=4, bbox=box)
+    axes.bar_label(bars, [f"{ratio:.2f}×" for ratio in ratios], padding=4, bbox=box)
     axes.axvline(1, color=GREY)
     axes.axvline(goal, color=GREY, linestyle="--", zorder=0)
     limits = 0.7 * min(ratios.min(), 1), 1.6 * max(ratios.max(), goal)
