@@ -4,10 +4,7 @@ import json
 from pathlib import Path
 
 from twistlib.errors import InputError, check_choice
-from twistlib.models import (
-    LanguageModel,
-    ModelSource,
-)
+from twistlib.models import LanguageModel, ModelSource
 from twistlib.tasks import PROMPTS, SETTINGS_FILE, TASKS, TEXT
 from twistlib.text import one_line
 

@@ -18,7 +18,7 @@ class Reader:
     """A causal model. One with no key-value cache reads each text again from its start."""
 
     def __init__(self, model: Any, room: int) -> None:
-        self.model, self.room, self.length = model, min(room, _MOST_ROOM), 0
+        self.model, self.room = model, min(room, _MOST_ROOM)
         self.cache: Cache | None = None
         self.texts: list[list[int]] = []  # what the cache holds
         last_only = "logits_to_keep" in signature(model.forward).parameters
@@ -26,12 +26,12 @@ class Reader:
 
     def read(self, texts: list[list[int]]) -> torch.Tensor:
         """The logits that follow the texts, which go on from those read before."""
-        ids = torch.tensor([text[self.length :] for text in texts], device=self.model.device)
+        known = len(self.texts[0]) if self.texts else 0
+        ids = torch.tensor([text[known:] for text in texts], device=self.model.device)
         past = {} if self.cache is None else {"past_key_values": self.cache}
         output = self.model(**self._inputs(ids), use_cache=True, **past, **self.options)
         if isinstance(cache := output.get("past_key_values"), Cache):
-            self.cache, self.length = with_room(cache, self.room), len(texts[0])
-            self.texts = texts
+            self.cache, self.texts = with_room(cache, self.room), texts
         return output.logits[:, -1].float()
 
     def keep(self, places: list[int]) -> None:

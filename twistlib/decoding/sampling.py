@@ -23,8 +23,10 @@ def sample_nucleus(
 def _race(probabilities: np.ndarray, top_p: float, generator: np.random.Generator) -> int:
     """One row at a time stays in the processor's cache."""
     speeds = probabilities / (generator.standard_exponential(len(probabilities), "f") + 1e-30)
-    likelier = probabilities > probabilities[speeds.argmax()]
-    while (probabilities * likelier).sum() >= top_p:
+    while True:
+        winner = int(speeds.argmax())
+        likelier = probabilities > probabilities[winner]
+        outside = (probabilities * likelier).sum() >= top_p
+        if not outside:
+            return winner
         speeds *= likelier
-        likelier = probabilities > probabilities[speeds.argmax()]
-    return int(speeds.argmax())
