@@ -9,7 +9,6 @@ PYTHON := .conda/bin/python
 # Use this environment's packages and kernel, whatever else the user has installed.
 export PATH := $(CURDIR)/.conda/bin:$(PATH)
 export PYTHONNOUSERSITE := 1
-export PYTHONUTF8 := 1
 export JUPYTER_PREFER_ENV_PATH := 1
 unexport PYTHONPATH PYTHONHOME
 
@@ -48,11 +47,10 @@ record: $(READY) ## Add to data/results what the chapters need and it lacks
 		$(PYTHON) -m papermill "$$chapter" "_build/recorded/$${chapter##*/}" || exit 1; done
 
 # conda-forge stands in for the default channels, since conda 26.7 takes `nodefaults` for a channel.
-$(READY): environment.yml pyproject.toml
+$(READY): environment.yml pyproject.toml .ci/finish-environment
 	@test -n "$(CONDA)" || { echo "Install micromamba, mamba or conda first." >&2; exit 1; }
+	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 15))" 2> /dev/null || rm -rf .conda
 	MAMBA_ALWAYS_YES=true CONDA_ALWAYS_YES=true CONDA_DEFAULT_CHANNELS=conda-forge "$(CONDA)" env \
-		$(if $(wildcard $(PYTHON)),update,create) --prefix ./.conda --file environment.yml
-	$(PYTHON) -m pip install --quiet --no-deps --no-build-isolation --editable .
-	$(PYTHON) -m pip install --quiet --no-deps textdescriptives==2.8.4  # a benchmark's peer; it pins numpy 1
-	$(PYTHON) -c "import matplotlib.font_manager"  # a page would show this first import's notice
+		$$(test -d .conda && echo update || echo create) --prefix ./.conda --file environment.yml
+	CONDA="$(CONDA)" bash .ci/finish-environment
 	touch $@

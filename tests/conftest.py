@@ -1,7 +1,9 @@
+import logging
 import os
 import socket
 import subprocess
 import sys
+from logging.handlers import BufferingHandler
 
 import pytest
 from hypothesis import settings
@@ -13,6 +15,12 @@ settings.load_profile("quick")
 
 if "PYTEST_XDIST_WORKER" in os.environ:  # the workers already fill the cores
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+# In the processes that tests start, too, a deprecation that our own code causes is an error.
+os.environ["PYTHONWARNINGS"] = ",".join(
+    f"error::{kind}:/twistlib.*/" for kind in ("DeprecationWarning", "FutureWarning")
+)
 
 
 def pytest_addoption(parser):
@@ -62,6 +70,16 @@ def own_results(tmp_path, monkeypatch):
     """Each test starts with no stored results of its own, and leaves the user's alone."""
     monkeypatch.setenv("TWISTLIB_RESULTS", str(tmp_path / "results"))
     results.used.clear()
+
+
+@pytest.fixture(autouse=True)
+def no_logged_deprecations():
+    """transformers logs most of its deprecations, where pytest's filters do not see them."""
+    handler, logger = BufferingHandler(10**6), logging.getLogger("transformers")
+    logger.addHandler(handler)
+    yield
+    logger.removeHandler(handler)
+    assert [text for text in map(handler.format, handler.buffer) if "deprecat" in text] == []
 
 
 @pytest.fixture

@@ -78,7 +78,7 @@ def run(given):
                 print(step(*given["step"]).to_csv())
                 return 0
             return main([word.replace("FOLDER", str(folder)) for word in given["command"]])
-        except (Exception, SystemExit):
+        except Exception, SystemExit:
             traceback.print_exc()
             return 1
         finally:

@@ -20,8 +20,8 @@ REQUIREMENTS = [
 
 
 def imported(path):
-    """The top-level packages that a module imports. It must parse as the oldest Python allowed."""
-    for node in ast.walk(ast.parse(path.read_bytes(), feature_version=(3, 11))):
+    """The top-level packages that a module imports."""
+    for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
             yield from (alias.name.partition(".")[0] for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and not node.level:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import Any
 
 from twistlib.errors import InputError, MissingData
 
@@ -26,7 +26,6 @@ except ModuleNotFoundError as error:
         'a scheduler needs Dask; in a clone of twistlib, run: pip install ".[cluster]"'
     ) from error
 
-T = TypeVar("T")
 
 _TIMEOUT = 5  # seconds for the scheduler to answer
 _LOST = "the connection to the scheduler was lost"
@@ -60,7 +59,7 @@ def submit(client: Client, work: Callable[..., Any], *arguments: Any) -> Future:
         raise InputError(_LOST) from error
 
 
-def _on_worker(expected: str, work: Callable[..., T], *arguments: Any) -> T:
+def _on_worker[T](expected: str, work: Callable[..., T], *arguments: Any) -> T:
     if (found := version("twistlib")) != expected:
         raise InputError(f"a worker has twistlib {found}, not {expected}")
     return work(*arguments)
@@ -90,7 +89,9 @@ def collect(future: Future) -> Any:
         future.release()
 
 
-def spread(address: str, work: Callable[[Any], T], items: Iterable[Any], ahead: int) -> Iterator[T]:
+def spread[T](
+    address: str, work: Callable[[Any], T], items: Iterable[Any], ahead: int
+) -> Iterator[T]:
     """`map` on a cluster. At most `ahead` items a worker thread are under way, to bound memory."""
     with connect(address) as client:
         waiting: deque[Future] = deque()

@@ -40,7 +40,7 @@ def _changes(old: pd.Series, new: pd.Series) -> Iterator[str]:
         gaps = np.subtract(first, second, np.zeros(len(old)), where=changed)
         which, sizes = "most in", np.nan_to_num(abs(gaps), nan=np.inf)
     else:
-        changed = ~np.fromiter(map(_same, old, new), bool)
+        changed = ~np.fromiter(map(_same, old, new, strict=True), bool)
         which, sizes = "first in", changed
     if changed.any():
         at = sizes.argmax()

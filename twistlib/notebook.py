@@ -2,7 +2,8 @@
 
 import ast
 import json
-from typing import Any, TypeVar, get_origin
+from contextlib import suppress
+from typing import Any, get_origin
 
 import pandas as pd
 from IPython import get_ipython
@@ -17,7 +18,6 @@ from twistlib.showing import keep, say, show
 
 __all__ = ["by_profile", "keep", "say", "show", "show_sources", "start"]
 
-T = TypeVar("T")
 
 PROFILES = ("smoke", "cpu", "paper")
 KINDS = (str, int, float, bool, list, dict, tuple)  # what papermill can pass
@@ -30,8 +30,7 @@ def start() -> None:
     name and guesses types; here the first stops the run, and values get their declared type.
     """
     namespace = get_ipython().user_ns
-    annotated = namespace.get("__annotations__", {}).items()
-    declared = {name: kind for name, kind in annotated if (get_origin(kind) or kind) in KINDS}
+    declared = _declared(namespace)
     for name in _injected(namespace["In"]):
         if not name.startswith("PAPERMILL_"):  # added by --inject-paths
             check_choice("parameter", name, declared)
@@ -42,6 +41,24 @@ def start() -> None:
         check_choice("profile", namespace["profile"], PROFILES)
     use_style()
     show_captions()
+
+
+def _declared(namespace: dict[str, Any]) -> dict[str, Any]:
+    """The annotated names of the cells run so far, with their types. Python keeps no such list."""
+    declared = {}
+    for cell in namespace["In"]:
+        with suppress(SyntaxError):  # a cell that was mistyped, and has been put right since
+            for node in ast.parse(cell).body:
+                if isinstance(node, ast.AnnAssign) and ast.unparse(node.target) in namespace:
+                    declared[ast.unparse(node.target)] = _kind(node.annotation)
+    return {name: kind for name, kind in declared.items() if (get_origin(kind) or kind) in KINDS}
+
+
+def _kind(annotation: ast.expr) -> Any:
+    """The type that an annotation spells in built-in names; None for any other."""
+    with suppress(NameError):
+        return eval(ast.unparse(annotation), {})
+    return None
 
 
 def _injected(cells: list[str]) -> list[str]:
@@ -70,7 +87,7 @@ def convert(name: str, value: Any, kind: Any) -> Any:
         raise InputError(f"parameter {name} must be {expected}, not {value!r}{hint}") from None
 
 
-def by_profile(profile: str, *, smoke: T, cpu: T, paper: T) -> T:
+def by_profile[T](profile: str, *, smoke: T, cpu: T, paper: T) -> T:
     """The value that belongs to a profile."""
     check_choice("profile", profile, PROFILES)
     return {"smoke": smoke, "cpu": cpu, "paper": paper}[profile]

@@ -7,6 +7,7 @@ import ipywidgets as widgets
 from twistlib.errors import InputError
 from twistlib.phonology import IPA
 from twistlib.plots import show_twisters
+lazy from twistlib.decoding import generate
 
 PAIRS = ("S SH", "S TH", "R L", "R W", "P B", "T D", "K G", "F V", "M N", "CH JH")
 AGES = range(5, 13)
@@ -23,7 +24,6 @@ def playground(topic: str, model: str) -> widgets.VBox:
 
     def twist(_: widgets.Button) -> None:
         result.value = "Thinking. The first twister also loads the model."
-        from twistlib.decoding import generate
 
         request = text.value, sounds.value, age.value
         seeds[request] = seed = seeds.get(request, -1) + 1

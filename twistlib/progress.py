@@ -3,14 +3,11 @@
 import os
 import sys
 from collections.abc import Iterable
-from typing import TypeVar
 
 from tqdm import tqdm
 
-T = TypeVar("T")
 
-
-def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
+def progress[T](items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
     """Pass the items through, with a bar once they have taken two seconds."""
     watched = sys.stderr.isatty() or "JPY_SESSION_NAME" in os.environ
     return tqdm(items, desc=label, total=total, delay=2, leave=False, disable=not watched)

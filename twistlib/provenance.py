@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from cpuinfo import get_cpu_info
+lazy from huggingface_hub import try_to_load_from_cache
 
 from twistlib.errors import InputError
 
@@ -84,8 +86,6 @@ def model_revisions(parameters: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _commit(model: str) -> str | None:
-    from huggingface_hub import try_to_load_from_cache
-
     try:
         config = try_to_load_from_cache(model, "config.json")
     except ValueError:  # no hub name, such as a served model's "llama3:8b"
@@ -106,6 +106,4 @@ def machine() -> dict[str, Any]:
 
 @cache
 def _processor() -> str:
-    from cpuinfo import get_cpu_info
-
     return get_cpu_info().get("brand_raw", platform.machine())

@@ -16,7 +16,7 @@ from contextvars import ContextVar
 from fnmatch import fnmatchcase
 from itertools import count
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import pandas as pd
 from filelock import FileLock
@@ -28,14 +28,11 @@ from twistlib.progress import progress
 from twistlib.provenance import fingerprint, is_on_disk, machine, model_revisions
 from twistlib.storage import read, write
 
-P = ParamSpec("P")
-Items = TypeVar("Items", bound=Sequence[Any] | pd.DataFrame | pd.Series)
-
 # The provenance of each result that this process used, by key, with its `source`.
 used: dict[str, dict[str, Any]] = {}
 
 # For the step that is running: the folder for its finished parts, and a counter that names them.
-_running: ContextVar[tuple[Path, "count[int]"] | None] = ContextVar("running", default=None)
+_running: ContextVar[tuple[Path, count[int]] | None] = ContextVar("running", default=None)
 
 
 def records_folder() -> Path | None:
@@ -49,7 +46,7 @@ def results_folder() -> Path:
     return Path(os.environ.get("TWISTLIB_RESULTS") or cache_folder() / "results").expanduser()
 
 
-def step(
+def step[**P](
     files: Iterable[str] = (), after: Iterable[Any] = (), version: int = 1
 ) -> Callable[[Callable[P, pd.DataFrame]], Callable[P, pd.DataFrame]]:
     """Store what a function returns, keyed by its name, its arguments and its inputs.
@@ -182,7 +179,9 @@ def _compute_into(
     write(path, table, recipe | machine() | {"seconds": seconds, "revisions": revisions})
 
 
-def in_parts(items: Items, work: Callable[[Items], pd.DataFrame], size: int) -> pd.DataFrame:
+def in_parts[Items: Sequence[Any] | pd.DataFrame | pd.Series](
+    items: Items, work: Callable[[Items], pd.DataFrame], size: int
+) -> pd.DataFrame:
     """Apply `work` to the items, `size` at a time, and join the tables, keeping their indexes.
 
     Inside a step, each finished part is saved, so that an interrupted run goes on from there.

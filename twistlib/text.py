@@ -3,13 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
-from typing import TypeVar
 
 import pandas as pd
 
 from twistlib.errors import InputError
-
-T = TypeVar("T", bound=Sized)
 
 Texts = str | Iterable[str | None]
 
@@ -142,7 +139,7 @@ def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
     return not (weak and following.islower())
 
 
-def chunks(items: Iterable[T], size: int, least: int = 1) -> Iterator[list[T]]:
+def chunks[T: Sized](items: Iterable[T], size: int, least: int = 1) -> Iterator[list[T]]:
     """Consecutive items in lists, each closed once their lengths, `least` or more, reach `size`."""
     chunk, total = [], 0
     for item in items:

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+lazy from wordfreq import get_frequency_dict
+
 from twistlib.wordlists import packaged_file, packaged_text
 
 # A class is one letter, so that a sentence is a string and a grammar is a regular expression.
@@ -33,8 +35,6 @@ class Entry(NamedTuple):
 @cache
 def frequencies() -> dict[str, float]:
     """Each lower-case word's share of running English text."""
-    from wordfreq import get_frequency_dict
-
     return get_frequency_dict("en", "large")
 
 

@@ -7,6 +7,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+lazy from spylls.hunspell import Dictionary
+
 from twistlib.text import words
 
 # Entries of better-profanity that are everyday words, far more often innocent than not.
@@ -65,8 +67,6 @@ def easy_words() -> frozenset[str]:
 
 @cache
 def _hunspell() -> Any:
-    from spylls.hunspell import Dictionary
-
     return Dictionary.from_files("en_US")
 
 

@@ -9,6 +9,15 @@ TINY = {
     "mistral": {"num_attention_heads": 4, "num_key_value_heads": 2, "sliding_window": 8},
     "bloom": {"num_attention_heads": 4},
     "mamba": {},
+    "jamba": {
+        "num_attention_heads": 4,
+        "num_key_value_heads": 2,
+        "intermediate_size": 64,
+        "num_experts": 2,
+        "attn_layer_period": 2,
+        "attn_layer_offset": 1,
+    },
+    "rwkv": {},
 }
 
 

@@ -27,6 +27,21 @@ def test_rows_that_swap_texts_and_drop_out_get_the_logits_of_their_own_text(rand
     assert len(gaps) > 20 and max(gaps) < 1e-3
 
 
+@pytest.mark.parametrize("kind", ["llama", "mistral", "bloom", "mamba", "jamba", "rwkv"])
+def test_every_kind_of_cache_gives_the_logits_of_reading_afresh(random_model, kind):
+    model, gaps = random_model(kind).model, []
+    prompts = [[5, 6, 7, 8, 9]] * 2 + [[5, 6, 8, 9, 10]] * 2 + [[5, 6, *range(20, 40)]]
+
+    def choose(logits, rows, written):
+        for scores, row, tokens in zip(logits, rows, written, strict=True):
+            alone = model(torch.tensor([prompts[row] + tokens]), use_cache=False).logits[0, -1]
+            gaps.append((scores - alone).abs().max())
+        return [11 + row for row in rows]
+
+    decode(model, prompts, choose, 4, len(prompts))
+    assert len(gaps) == 20 and max(gaps) < 1e-3
+
+
 def test_a_long_prompt_is_read_at_once_when_no_other_row_is_writing(random_model):
     model, calls = random_model("llama").model, []
     prompts = [[5, 6], list(range(5, 105))]

@@ -27,7 +27,7 @@ def test_each_branch_reads_as_if_it_were_alone(request, name):
     assert branch.inner == pytest.approx(expected[-2, 800], abs=2e-3)
 
 
-@pytest.mark.parametrize("kind", ["bloom", "mamba"])
+@pytest.mark.parametrize("kind", ["bloom", "mamba", "jamba", "rwkv"])
 def test_a_model_that_would_mix_branches_is_refused(random_model, kind):
     with pytest.raises(InputError, match="PACD takes any causal model"):
         Tree(random_model(kind).model, [[5, 6, 7]], room=4)

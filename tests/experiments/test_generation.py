@@ -38,7 +38,7 @@ def test_every_system_wrote_150_words(written):
 )
 def test_a_model_still_begins_as_recorded(written, system):
     again = generation.generation_texts.__wrapped__(system.model, rows=2, words=6).text
-    assert all(map(str.startswith, written[system.name], again))
+    assert all(map(str.startswith, written[system.name], again, strict=True))
 
 
 @pytest.mark.needs(*corpora.UCTG)

@@ -8,6 +8,11 @@ from typing import Any
 from twistlib.errors import InputError, check_at_least, check_choice
 from twistlib.notebook import PROFILES
 from twistlib.tables import read_columns
+lazy from twistlib.complexity.families import select
+lazy from twistlib.complexity.uniformity.benchmark import PROTOCOLS
+lazy from twistlib.phonology import parse_sounds
+lazy from twistlib.rating.forms import FORMS
+lazy from twistlib.tasks import TASKS
 
 INPUT = re.compile(r"input(_\w+)?|data|items|pairs|load|answers|corpus|file|checkpoint|\w*model")
 _PATH = re.compile(r"(\.{1,2}|~)?/.+|.+\.(csv|tsv|jsonl?|parquet|xlsx|txt)", re.IGNORECASE)
@@ -18,7 +23,7 @@ def exists(name: str, folder: Path) -> bool:
     try:
         path = folder / Path(name).expanduser()
         return bool(name) and (path.is_file() or path.is_dir())
-    except (OSError, RuntimeError):  # too long for a name, or ~ and no user's name
+    except OSError, RuntimeError:  # too long for a name, or ~ and no user's name
         return False
 
 
@@ -64,32 +69,22 @@ def check_chapter(values: dict[str, Any], defaults: dict[str, Any]) -> None:
 
 
 def _sounds(sounds: str) -> None:
-    from twistlib.phonology import parse_sounds
-
     parse_sounds(sounds)
 
 
 def _features(**chosen: list[str]) -> None:
-    from twistlib.complexity.families import select
-
     select(**chosen)
 
 
 def _protocol(protocol: str) -> None:
-    from twistlib.complexity.uniformity.benchmark import PROTOCOLS
-
     check_choice("protocol", protocol, PROTOCOLS)
 
 
 def _form(form: str) -> None:
-    from twistlib.rating.forms import FORMS
-
     check_choice("form", form, FORMS)
 
 
 def _task(task: str) -> None:
-    from twistlib.tasks import TASKS
-
     check_choice("task", task, TASKS)
 
 

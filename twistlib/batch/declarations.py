@@ -130,5 +130,5 @@ def _annotated(annotation: ast.expr) -> Any:
 def _literal(value: ast.expr) -> Any:
     try:
         return json.loads(json.dumps(ast.literal_eval(value)))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return None

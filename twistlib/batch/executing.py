@@ -19,6 +19,7 @@ from twistlib.batch.kernel import kernel
 from twistlib.batch.keys import hide_keys, keys_pattern
 from twistlib.batch.planning import Run
 from twistlib.errors import InputError
+lazy from twistlib.cluster import stoppable
 
 Executed = dict[str, Any]  # a notebook, with the run's outcome under metadata.twistlib
 
@@ -66,7 +67,5 @@ def execute(
 
 def execute_on_worker(run: Run, folder: Path, settings: Mapping[str, str]) -> Executed:
     """`execute` as a Dask task, which stops when its result is no longer wanted."""
-    from twistlib.cluster import stoppable
-
     with stoppable() as stopped:
         return execute(run, folder, settings, stopped)

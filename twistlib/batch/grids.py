@@ -7,7 +7,7 @@ from itertools import islice, product
 from math import prod
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 from zipfile import BadZipFile
 
 import numpy as np
@@ -20,7 +20,7 @@ from twistlib.tables import read_columns
 from twistlib.tables.header import HEAD, Row, find_header, likely_header, plain
 
 Block = dict[str, Any]  # each parameter with its value, or with a list of values
-Grid: TypeAlias = (
+type Grid = (
     str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]] | pd.DataFrame | None
 )
 

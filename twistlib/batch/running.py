@@ -27,9 +27,10 @@ from twistlib.errors import InputError, check_workers
 from twistlib.files import make_writable, write_whole
 from twistlib.tables import write_table
 from twistlib.tidy import shown_cells
+lazy from twistlib import cluster
 
 # Each run as it ends, with a function that gives its notebook.
-Outcomes = Generator[tuple[Run, Callable[[], Executed]], None, None]
+Outcomes = Generator[tuple[Run, Callable[[], Executed]]]
 
 _SHARED_SETTINGS = [f"TWISTLIB_{name}" for name in ("DATA", "CACHE", "RESULTS", "RECORDS", "ANEW")]
 
@@ -109,7 +110,7 @@ def _finished(runs: Sequence[Run], folder: Path) -> dict[str, list[list[Any]]]:
         try:
             executed = json.loads((folder / f"{run.name}.ipynb").read_bytes())
             outcome = executed["metadata"]["twistlib"]
-        except (FileNotFoundError, ValueError, KeyError):
+        except FileNotFoundError, ValueError, KeyError:
             continue
         if not outcome["error"] and stamps.holds(outcome["stamp"], run, code, hashed):
             cells[run.name] = list(shown_cells(executed))
@@ -135,8 +136,6 @@ def _locally(runs: Sequence[Run], workers: int) -> Outcomes:
 
 
 def _on_cluster(runs: Sequence[Run], scheduler: str) -> Outcomes:
-    from twistlib import cluster
-
     settings = {name: os.environ[name] for name in _SHARED_SETTINGS if name in os.environ}
     with cluster.connect(scheduler) as client:
         work = partial(execute_on_worker, folder=Path.cwd(), settings=settings)

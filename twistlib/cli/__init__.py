@@ -1,7 +1,7 @@
 """The `twistlib` command. Each module here but `common` is one verb.
 
-A verb has a docstring, which is its help, `add_arguments(parser)` and `run(args)`. `run` imports
-what is slow to load, and returns a table, an iterator of tables, or nothing.
+A verb has a docstring, which is its help, `add_arguments(parser)` and `run(args)`. What is slow to
+load is imported lazily. `run` returns a table, an iterator of tables, or nothing.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from typing import NoReturn
 
 from twistlib.cli.common import add_format
 from twistlib.errors import InputError
+lazy from twistlib.tables import write_table
 
 
 class _Parser(argparse.ArgumentParser):
@@ -45,7 +46,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one verb and return the exit status."""
     if argv is None:  # the process is ours, and its imports make millions of objects that all stay
         gc.set_threshold(100_000)
-        atexit.register(gc.freeze)  # so that the exit does not sweep them
     try:
         _run(build_parser().parse_args(argv))
     except KeyboardInterrupt:
@@ -61,8 +61,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(args: argparse.Namespace) -> None:
-    from twistlib.tables import write_table
-
     notes = logging.StreamHandler()
     notes.setFormatter(logging.Formatter("twistlib: %(message)s"))
     logging.getLogger("twistlib").handlers = [notes]

@@ -3,12 +3,17 @@
 import argparse
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from twistlib.errors import InputError, check_at_least
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from twistlib.models import load
+lazy from twistlib.progress import progress
+lazy from twistlib.provenance import stamp
+lazy from twistlib.resuming import resumed
+lazy from twistlib.tables import read_texts, stream_texts
+lazy from twistlib.text import as_texts
 
 # Options that have no bearing on the result for a text.
 _INCIDENTAL = ("texts", "input", "column", "format", "run", "workers", "scheduler")
@@ -93,8 +98,6 @@ def given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
 
 def decoding_options(args: argparse.Namespace) -> dict[str, Any]:
     """The options that were given to a verb that decodes, as its function takes them."""
-    from twistlib.models import load
-
     own = ("texts", "input", "column", "noun", "format", "run", "trust_remote_code")
     options = given(args, (name for name in vars(args) if name not in own))
     if "sounds" in options:
@@ -121,9 +124,6 @@ def input_file(args: argparse.Namespace) -> str | None:
 
 def get_texts(args: argparse.Namespace) -> list[str]:
     """The texts that the options of `add_texts` name, each within the limit on its length."""
-    from twistlib.tables import read_texts
-    from twistlib.text import as_texts
-
     file = input_file(args)
     texts = args.texts if file is None else read_texts(file, args.column, args.noun)
     return as_texts(texts, args.noun)
@@ -131,8 +131,6 @@ def get_texts(args: argparse.Namespace) -> list[str]:
 
 def iter_texts(args: argparse.Namespace) -> Iterator[str]:
     """The same texts one at a time, so that a large file is never held in memory."""
-    from twistlib.tables import stream_texts
-
     file = input_file(args)
     return iter(args.texts) if file is None else stream_texts(file, args.column, args.noun)
 
@@ -140,18 +138,13 @@ def iter_texts(args: argparse.Namespace) -> Iterator[str]:
 def in_batches(
     args: argparse.Namespace,
     texts: list[str],
-    work: Callable[[list[str]], "pd.DataFrame"],
+    work: Callable[[list[str]], pd.DataFrame],
     size: int,
-) -> Iterator["pd.DataFrame"]:
+) -> Iterator[pd.DataFrame]:
     """A verb's results, made by `work` on `size` texts at a time, and resumed if interrupted.
 
     Nothing is given until all is done, so that a killed run leaves no output that looks whole.
     """
-    import pandas as pd
-
-    from twistlib.progress import progress
-    from twistlib.provenance import stamp
-    from twistlib.resuming import resumed
 
     def batches(left: Iterator[str]) -> Iterator[tuple[int, pd.DataFrame]]:
         rest = list(left)
@@ -178,12 +171,11 @@ def in_batches(
 def in_stream(
     args: argparse.Namespace,
     texts: Iterable[str],
-    work: Callable[[Iterator[str]], Iterable["pd.DataFrame"]],
-) -> Iterator["pd.DataFrame"]:
+    work: Callable[[Iterator[str]], Iterable[pd.DataFrame]],
+) -> Iterator[pd.DataFrame]:
     """The same for `work` that yields its own parts, with a row a text. Each is given at once."""
-    from twistlib.resuming import resumed
 
-    def counted(left: Iterator[str]) -> Iterator[tuple[int, "pd.DataFrame"]]:
+    def counted(left: Iterator[str]) -> Iterator[tuple[int, pd.DataFrame]]:
         return ((len(part), part) for part in work(left))
 
     with resumed(texts, counted, _decisive(args)) as parts:

@@ -2,7 +2,8 @@
 
 import argparse
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from twistlib.cli.common import (
     add_grade,
@@ -12,9 +13,7 @@ from twistlib.cli.common import (
     get_texts,
     in_batches,
 )
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from twistlib.decoding.extending import check_room, extend, short_prompts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,9 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--candidates", type=int, metavar="N", help="drafts to choose among (default: 6)")
 
 
-def run(args: argparse.Namespace) -> Iterator["pd.DataFrame"]:
+def run(args: argparse.Namespace) -> Iterator[pd.DataFrame]:
     prompts = get_texts(args)
-    from twistlib.decoding.extending import check_room, extend, short_prompts
 
     short_prompts(prompts)
     options = decoding_options(args)

@@ -7,12 +7,12 @@ Dask cluster. Repeat the command to resume an interrupted run.
 import argparse
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from twistlib.cli.common import add_features, add_texts, in_stream, iter_texts
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from twistlib.complexity import catalogue, stream_features
+lazy from twistlib.complexity.families import select
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,10 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> "pd.DataFrame | Iterator[pd.DataFrame]":
-    from twistlib.complexity import catalogue, stream_features
-    from twistlib.complexity.families import select
-
+def run(args: argparse.Namespace) -> pd.DataFrame | Iterator[pd.DataFrame]:
     chosen = select(args.family, args.feature)
     if args.list:
         return catalogue().loc[chosen].reset_index()

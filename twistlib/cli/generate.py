@@ -6,12 +6,12 @@ Repeat the command to resume an interrupted run.
 
 import argparse
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from twistlib.cli.common import add_decoding, add_texts, decoding_options, get_texts, in_batches
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from twistlib.decoding.generating import generate, method_for
+lazy from twistlib.decoding.topics import as_topics
 
 _PACD_OPTIONS = {
     "--max-length": "words to write (default: 30)",
@@ -50,10 +50,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--prompt", help="a prompt with {topic} in it, in place of the paper's")
 
 
-def run(args: argparse.Namespace) -> Iterator["pd.DataFrame"]:
+def run(args: argparse.Namespace) -> Iterator[pd.DataFrame]:
     topics = get_texts(args)
-    from twistlib.decoding.generating import generate, method_for
-    from twistlib.decoding.topics import as_topics
 
     topics, options = as_topics(topics), decoding_options(args)
     usual = 24 if method_for(args.model, args.method) == "beam" else 256

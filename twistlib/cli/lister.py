@@ -7,12 +7,12 @@ again: no reply is asked for twice. The finished set is printed, and saved as tw
 import argparse
 import logging
 import signal
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from twistlib.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from twistlib import lister
+lazy from twistlib.tables import read_texts
 
 _WRITER_OPTIONS = (
     "model temperature max_tokens base_url concurrency retries key_variable answers".split()  # noqa: SIM905
@@ -64,10 +64,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--validation", type=int, metavar="N", help="rows to set aside (default: 14%%)")
 
 
-def run(args: argparse.Namespace) -> "pd.DataFrame | None":
+def run(args: argparse.Namespace) -> pd.DataFrame | None:
     _refuse_strays(args)
-    from twistlib import lister
-    from twistlib.tables import read_texts
 
     given = {name: getattr(args, f"max_{name}") for name in ("perplexity", "iped", "ratio")}
     limits = lister.Limits(**{name: value for name, value in given.items() if value is not None})

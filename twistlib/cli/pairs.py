@@ -5,12 +5,11 @@ With --format csv or jsonl, the result is what `uctg --input` and `extend --inpu
 
 import argparse
 import logging
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from twistlib.cli.common import add_pairs, given
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from twistlib.complexity.uniformity import selection
 
 _LIMITS = {
     "min_prompt_words": "the shortest prompt (default: 30)",
@@ -32,9 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--distinct", action="store_true", help="keep only the first row of each prompt")
 
 
-def run(args: argparse.Namespace) -> "pd.DataFrame":
-    from twistlib.complexity.uniformity import selection
-
+def run(args: argparse.Namespace) -> pd.DataFrame:
     selection.log.setLevel(logging.INFO)
     names = args.prompt, args.continuation or "continuation"
     return selection.select_pairs(args.input, *names, **given(args, [*_LIMITS, "distinct"]))

@@ -2,7 +2,8 @@
 
 import argparse
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from twistlib.cli.common import (
     add_decoding,
@@ -12,9 +13,8 @@ from twistlib.cli.common import (
     get_texts,
     in_batches,
 )
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from twistlib.decoding.level import check_grade
+lazy from twistlib.decoding.rewriting import DEFAULT_MODEL, check_sources, rewrite
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,10 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_grade(parser, "hold the source's reading level")
 
 
-def run(args: argparse.Namespace) -> Iterator["pd.DataFrame"]:
+def run(args: argparse.Namespace) -> Iterator[pd.DataFrame]:
     texts = get_texts(args)
-    from twistlib.decoding.level import check_grade
-    from twistlib.decoding.rewriting import DEFAULT_MODEL, check_sources, rewrite
 
     check_grade(args.grade)
     options = decoding_options(args)

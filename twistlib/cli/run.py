@@ -8,10 +8,10 @@ The table format prints its first rows; csv, jsonl and the file results.csv have
 import argparse
 import logging
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    import pandas as pd
+lazy import pandas as pd
+
+lazy from twistlib import batch
 
 _SHOWN = 40  # rows in the table format, which is for a glance
 
@@ -40,9 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--dry-run", action="store_true", help="check the parameters, list the runs, and stop")
 
 
-def run(args: argparse.Namespace) -> "Iterator[pd.DataFrame]":
-    from twistlib import batch
-
+def run(args: argparse.Namespace) -> Iterator[pd.DataFrame]:
     logging.getLogger("twistlib.batch").setLevel(logging.INFO)
     what = args.notebooks, args.grid, args.output
     if args.dry_run:
@@ -56,7 +54,7 @@ def run(args: argparse.Namespace) -> "Iterator[pd.DataFrame]":
     yield from _printed(table, args.format)
 
 
-def _printed(table: "pd.DataFrame", format: str) -> "Iterator[pd.DataFrame]":
+def _printed(table: pd.DataFrame, format: str) -> Iterator[pd.DataFrame]:
     yield table.head(_SHOWN) if format == "table" else table
     if format == "table" and len(table) > _SHOWN:
         log.warning("these are the first %d of %d rows", _SHOWN, len(table))

@@ -4,13 +4,13 @@ With references, BLEU and ROUGE are added. A metric that a text leaves undefined
 """
 
 import argparse
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from twistlib.cli.common import add_texts, get_texts, input_file
 from twistlib.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from twistlib.metrics import score
+lazy from twistlib.tables import read_columns
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,10 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> "pd.DataFrame":
-    from twistlib.metrics import score
-    from twistlib.tables import read_columns
-
+def run(args: argparse.Namespace) -> pd.DataFrame:
     if not args.reference_column:
         return score(get_texts(args), args.reference)
     if (file := input_file(args)) is None:

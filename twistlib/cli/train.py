@@ -8,15 +8,15 @@ interrupted run. For several GPUs, start it as: torchrun --nproc-per-node N -m t
 import argparse
 import logging
 from dataclasses import fields
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from twistlib.cli.common import given
 from twistlib.errors import InputError
 from twistlib.tasks import TASKS
 from twistlib.training.settings import PRECISIONS, Settings
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from twistlib.training import train
+lazy from twistlib.training.trainer import processes
 
 log = logging.getLogger(__name__)
 
@@ -62,13 +62,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--precision", choices=PRECISIONS, help="(default: auto, bf16 if the hardware has it)")
 
 
-def run(args: argparse.Namespace) -> "pd.DataFrame | None":
+def run(args: argparse.Namespace) -> pd.DataFrame | None:
     if args.lora_rank is not None and not args.lora:
         raise InputError("--lora-rank needs --lora")
     options = given(args, (field.name for field in fields(Settings)))
     Settings(**options)  # a wrong value is refused before torch is loaded
-    from twistlib.training import train
-    from twistlib.training.trainer import processes
 
     logging.getLogger("twistlib.training").setLevel(logging.INFO)
     validation = args.hold_out if args.validation is None else args.validation

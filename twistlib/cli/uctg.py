@@ -7,12 +7,13 @@ paper's word limits first, and reads WritingPrompts.
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from twistlib.cli.common import add_features, add_pairs, given
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from twistlib.complexity.uniformity import summarise, uctg
+lazy from twistlib.files import make_writable
+lazy from twistlib.tables import read_columns
 
 _NUMBERS = {
     "alpha": (float, "P", "the level of significance (default: 0.05)"),
@@ -49,11 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> "pd.DataFrame":
-    from twistlib.complexity.uniformity import summarise, uctg
-    from twistlib.files import make_writable
-    from twistlib.tables import read_columns
-
+def run(args: argparse.Namespace) -> pd.DataFrame:
     systems = list(dict.fromkeys(args.continuation or ["continuation"]))
     table = read_columns(args.input, [args.prompt, *systems])
     if args.output:

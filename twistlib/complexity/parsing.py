@@ -7,19 +7,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.util import find_spec
 from itertools import accumulate, islice
-from typing import TYPE_CHECKING
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
+lazy from spacy.language import Language
+lazy from spacy.tokens import Doc, Token
 
 from twistlib.complexity.phrases import Phrases, find_phrases
 from twistlib.complexity.pipeline import MODEL, pipeline
 from twistlib.errors import MissingData
 from twistlib.text import WORD, chunks, sentences
-
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc, Token
 
 MAX_TREE = 5_000  # characters; a longer sentence is parsed in pieces, which bounds the memory
 
@@ -39,7 +36,7 @@ class Parse:
     """
 
     text: str
-    doc: "Doc" = field(init=False, repr=False)
+    doc: Doc = field(init=False, repr=False)
 
     @cached_property
     def sentences(self) -> list[str]:
@@ -52,7 +49,7 @@ class Parse:
         return WORD.findall(" ".join(self.sentences))
 
     @cached_property
-    def tokens(self) -> list["Token"]:
+    def tokens(self) -> list[Token]:
         """For each word, the token that it begins in: "she" for "she'll", "5" for "$5"."""
         tokens = list(self.doc)
         starts = [token.idx for token in tokens]
@@ -92,8 +89,6 @@ def check_model() -> None:
 
 def add_docs(parses: Sequence[Parse], skip: Collection[str] = ()) -> None:
     """Give each parse its `doc`, leaving out the spaCy components in `skip`."""
-    from spacy.tokens import Doc
-
     if len(pipeline().vocab) > _MAX_VOCABULARY:
         pipeline.cache_clear()
     nlp = pipeline()
@@ -113,7 +108,7 @@ def _parsable(sentences: list[str]) -> Iterator[str]:
         yield from _CUT.findall(valid) if len(valid) > MAX_TREE else [valid]
 
 
-def _tokenise(nlp: "Language", passage: list[str]) -> "Doc":
+def _tokenise(nlp: Language, passage: list[str]) -> Doc:
     """Tokens with our sentence boundaries fixed, so that the parser builds one tree a sentence."""
     doc = nlp.tokenizer(" ".join(passage))
     starts = np.isin(doc.to_array("IDX"), [0, *_ends(passage)])

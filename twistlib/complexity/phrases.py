@@ -6,10 +6,9 @@ heads SBAR, S and VP. Its dependents hang from one of them, which gives every to
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
+lazy from spacy.tokens import Doc
 
 _SUBJECTS = {"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"}
 _AUXILIARIES = {"aux", "auxpass"}
@@ -34,19 +33,19 @@ class _Node:
     word: str
     tag: str
     dep: str
-    head: "_Node" = field(init=False)
-    children: list["_Node"] = field(default_factory=list)
+    head: _Node = field(init=False)
+    children: list[_Node] = field(default_factory=list)
     roles: set[str] = field(default_factory=set)  # the relations of the children
     role: str = ""  # its own relation, or for a conjunct that of the first
     hyphenated: bool = False  # whether a hyphen follows it
     quoted: bool = False  # whether a quotation opens between it and its head
 
     @property
-    def conjuncts(self) -> list["_Node"]:
+    def conjuncts(self) -> list[_Node]:
         return [child for child in self.children if child.dep == "conj"]
 
 
-def find_phrases(doc: "Doc") -> Phrases:
+def find_phrases(doc: Doc) -> Phrases:
     """Count the phrases of a parsed text, and measure how deeply they nest."""
     nodes = [_Node(token.i, token.lower_, token.tag_, token.dep_) for token in doc]
     opening = -1

@@ -2,12 +2,12 @@
 
 import re
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-
-if TYPE_CHECKING:
-    from spacy.language import Language
+lazy import spacy
+lazy from spacy.language import Language
+lazy from thinc.api import Model, use_ops, with_array
 
 MODEL = "en_core_web_sm"
 
@@ -15,11 +15,8 @@ _UNBROKEN = re.compile(r"\S{100}")  # left as one token: spaCy would take quadra
 
 
 @cache
-def pipeline() -> "Language":
+def pipeline() -> Language:
     """The one pipeline of this process."""
-    import spacy
-    from thinc.api import use_ops
-
     with use_ops("numpy", use_blis=False):  # NumPy's matrix products are twice as fast as thinc's
         nlp: Any = spacy.load(MODEL, exclude=["senter"])
     nlp.tokenizer.token_match = _UNBROKEN.match
@@ -38,8 +35,6 @@ def _embed_once(embedding: Any) -> None:
 
     The layers of spaCy's `MultiHashEmbed` list attributes, join texts, hash, mix, and part texts.
     """
-    from thinc.api import Model, with_array
-
     hashing, mixing = (layer.layers[0] for layer in embedding.layers[2:4])
 
     def forward(_model: Any, attributes: np.ndarray, is_train: bool) -> tuple[np.ndarray, Any]:

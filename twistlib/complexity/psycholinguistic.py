@@ -39,7 +39,9 @@ def _averages(parse: Parse, file: str, words: list[str]) -> Values:
     found = table[[rows[word] for word in words if word in rows]]
     sums, rated = np.nansum(found, axis=0).tolist(), np.isfinite(found).sum(axis=0).tolist()
     values = {}
-    for name, mean in zip(norms.COLUMNS[file].values(), map(ratio, sums, rated), strict=True):
+    for name, mean in zip(
+        norms.COLUMNS[file].values(), map(ratio, sums, rated, strict=True), strict=True
+    ):
         values[f"{name}_per_word"] = mean
         values[f"{name}_per_sentence"] = mean * len(words) / len(parse.sentences)
     return values

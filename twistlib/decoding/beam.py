@@ -18,6 +18,7 @@ from twistlib.phonology import initial_sound
 from twistlib.progress import progress
 from twistlib.text import FUNCTION_WORDS, as_texts, content_words, one_line, words
 from twistlib.wordlists import in_dictionary, is_offensive
+lazy from twistlib.norms import age_of_acquisition
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
 SHORTEST, LONGEST = 4, 30  # words
@@ -174,8 +175,6 @@ def _lengths(length: int | tuple[int, int]) -> tuple[int, int]:
 
 def _known_by(age: float) -> set[str]:
     """The words that children have learnt by an age, on average."""
-    from twistlib.norms import age_of_acquisition
-
     if not isinstance(age, Real) or not age >= 4:
         raise InputError(f"max_age must be 4 or more, not {age!r}: too few words are known before")
     return {word for word, learnt in age_of_acquisition().items() if learnt <= age}

@@ -1,7 +1,6 @@
 """A model that remembers what it has read, for a batch of equally long texts."""
 
-from inspect import signature
-from os.path import commonprefix
+from os.path import commonpath
 from typing import Any
 
 import torch
@@ -9,7 +8,7 @@ from transformers import Cache
 from transformers.modeling_outputs import BaseModelOutput
 
 from twistlib.decoding.cache import keep_rows, with_room
-from twistlib.models import padded
+from twistlib.models import is_recurrent, padded, takes
 
 _MOST_ROOM = 256  # tokens that the cache is given space for at a time
 
@@ -21,16 +20,19 @@ class Reader:
         self.model, self.room = model, min(room, _MOST_ROOM)
         self.cache: Cache | None = None
         self.texts: list[list[int]] = []  # what the cache holds
-        last_only = "logits_to_keep" in signature(model.forward).parameters
-        self.options = {"logits_to_keep": 1} if last_only else {}
+        self.options = {"logits_to_keep": 1} if takes(model, "logits_to_keep") else {}
+        self.options["use_cache"] = takes(model, "cache")
+        self.recurrent = is_recurrent(model)
 
     def read(self, texts: list[list[int]]) -> torch.Tensor:
         """The logits that follow the texts, which go on from those read before."""
         known = len(self.texts[0]) if self.texts else 0
         ids = torch.tensor([text[known:] for text in texts], device=self.model.device)
-        past = {} if self.cache is None else {"past_key_values": self.cache}
-        output = self.model(**self._inputs(ids), use_cache=True, **past, **self.options)
-        if isinstance(cache := output.get("past_key_values"), Cache):
+        past = {} if self.cache is None else {"cache": self.cache}
+        # Given several tokens at once, Mamba's layers forget the state in their cache.
+        for part in ids.split(1, dim=1) if past and self.recurrent else [ids]:
+            output = self.model(**self._inputs(part), **past, **self.options)
+        if isinstance(cache := output.get("cache"), Cache):
             self.cache, self.texts = with_room(cache, self.room), texts
         return output.logits[:, -1].float()
 
@@ -39,7 +41,7 @@ class Reader:
         if self.cache is not None:
             kept = [self.texts[place] for place in places]
             moves = (pair for pair in zip(self.texts, kept, strict=False) if pair[0] is not pair[1])
-            alike = min((len(commonprefix(pair)) for pair in moves), default=0)  # type: ignore[type-var]
+            alike = min((len(commonpath(pair)) for pair in moves), default=0)  # type: ignore[type-var]
             keep_rows(self.cache, places, alike)
             self.texts = kept
 

@@ -156,7 +156,9 @@ def _rewrite_batch(
     width: int,
 ) -> list[str]:
     originals = [piece.sentence for piece in batch]
-    tasks = list(map(_task, batch, map(prompts.__getitem__, originals), embed(originals)))
+    tasks = list(
+        map(_task, batch, map(prompts.__getitem__, originals), embed(originals), strict=True)
+    )
     texts = write(lm, tasks, weights, width, taken=[[sentence] for sentence in originals])
     if "" in texts:
         raise InputError(

@@ -1,7 +1,7 @@
 """Token-by-token decoding of many prompts at once, for any causal model or encoder-decoder."""
 
 from collections.abc import Callable
-from os.path import commonprefix
+from os.path import commonpath
 from typing import Any
 
 import torch
@@ -78,7 +78,7 @@ def _fill_gaps(going: list[bool]) -> list[int]:
 def _read_shared(reader: Reader, openings: list[tuple[int, ...]]) -> None:
     """Read once what all the rows begin with, and then once each opening that several have."""
     distinct = list(dict.fromkeys(openings))
-    shared = commonprefix(distinct)  # type: ignore[type-var]
+    shared = commonpath(distinct)  # type: ignore[type-var]
     if shared and len(distinct) > 1:
         reader.read([list(shared)])
         reader.keep([0] * len(distinct))

@@ -5,8 +5,7 @@ each token only its own past. So a prompt is stored once, and no cache is ever r
 """
 
 from collections.abc import Sequence
-from inspect import signature
-from os.path import commonprefix
+from os.path import commonpath
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from transformers import DynamicCache
 
 from twistlib.decoding.cache import keep_rows, with_room
 from twistlib.errors import InputError
+from twistlib.models import is_recurrent, takes
 
 Slots = tuple[int, ...]  # the places in the cache that hold a branch's tokens, in order
 
@@ -33,10 +33,10 @@ class Tree:
     def __init__(self, model: Any, prompts: list[list[int]], room: int) -> None:
         _check_supported(model)
         self.model = model
-        shared = list(commonprefix([prompt[:-1] for prompt in prompts]))  # type: ignore[type-var]
+        shared = list(commonpath([prompt[:-1] for prompt in prompts]))  # type: ignore[type-var]
         ids = torch.tensor([shared], device=model.device)
         cache = DynamicCache()
-        model(input_ids=ids, past_key_values=cache, use_cache=True)
+        model(input_ids=ids, cache=cache, use_cache=True)
         keep_rows(cache, [0] * len(prompts))
         self.cache, self.length = with_room(cache, room), len(shared)
         start = tuple(range(len(shared)))
@@ -77,7 +77,7 @@ class Tree:
             input_ids=torch.from_numpy(ids).to(device),
             position_ids=torch.from_numpy(positions).to(device),
             attention_mask=mask.to(device),
-            past_key_values=self.cache,
+            cache=self.cache,
             use_cache=True,
         ).logits.float()
         self.length += ids.shape[1]
@@ -86,12 +86,9 @@ class Tree:
 
 def _check_supported(model: Any) -> None:
     """Branches can share a row only if attention is all that mixes tokens, by given positions."""
-    base = model.get_base_model() if hasattr(model, "get_base_model") else model  # under LoRA
-    layers = set(getattr(base.config, "layer_types", None) or ())
-    recurrent = base._is_stateful or layers - {"full_attention", "sliding_attention"}
-    placed = "position_ids" in signature(base.forward).parameters
-    if recurrent or not placed or getattr(base.config, "alibi", False):
+    fitting = takes(model, "position_ids") and takes(model, "cache")
+    if is_recurrent(model) or not fitting or getattr(model.config, "alibi", False):
         raise InputError(
-            f"the beam search cannot use {type(base).__name__}: it needs a plain transformer "
+            f"the beam search cannot use {model.config.model_type}: it needs a plain transformer "
             "that takes position ids, such as GPT-2 or Llama. PACD takes any causal model"
         )

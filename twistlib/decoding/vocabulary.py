@@ -22,17 +22,17 @@ class Words(NamedTuple):
     table: pd.DataFrame
     vectors: np.ndarray
 
-    def where(self, mask: Any) -> "Words":
+    def where(self, mask: Any) -> Words:
         """The rows where the mask is true."""
         return Words(self.table[np.asarray(mask)], self.vectors[np.asarray(mask)])
 
-    def on_sounds(self, sounds: tuple[str, str], own: "Words") -> "Words":
+    def on_sounds(self, sounds: tuple[str, str], own: Words) -> Words:
         """The function words, the words on two sounds, and every form of the `own` words."""
         table = self.table
         kept = table.initial.isin(sounds) | ~table.content | table.lemma.isin(own.table.lemma)
         return self.where(kept).joined(own)
 
-    def joined(self, other: "Words") -> "Words":
+    def joined(self, other: Words) -> Words:
         """These words and the other's, whose rows replace those with the same spelling."""
         if other.table.empty:
             return self

@@ -11,6 +11,10 @@ from twistlib.experiments.pacd import by_the_listing
 from twistlib.experiments.speed_peers import stock_generate, stock_model
 from twistlib.experiments.timing import seconds_for
 from twistlib.results import step
+lazy from twistlib.decoding import generate
+lazy from twistlib.decoding.topics import PAPER_PROMPT
+lazy from twistlib.kernels import decoding_kernels, fast_products
+lazy from twistlib.models import LanguageModel, quietly
 
 PACD, LISTING = "PACD", "Algorithm 1 as printed"
 STOCK, PRODUCTS, KERNELS = "generate", "generate with oneDNN", "generate with all our kernels"
@@ -25,11 +29,6 @@ def pacd_timings(
     transformers' `generate` writes one full batch of each size. PACD takes all the topics at its
     own size, given as 0, before the others and again after them. The listing takes a sample.
     """
-    from twistlib.decoding import generate
-    from twistlib.decoding.topics import PAPER_PROMPT
-    from twistlib.kernels import decoding_kernels, fast_products
-    from twistlib.models import LanguageModel, quietly
-
     with quietly():
         lm = LanguageModel(*stock_model(model))
     ours = partial(generate, method="pacd", model=lm, max_length=words)

@@ -12,6 +12,7 @@ from twistlib.complexity.uniformity.writing_prompts import respace
 from twistlib.errors import InputError, check_choice
 from twistlib.experiments.generation_tuning import Tuning, tuned_weights, tuning_curve
 from twistlib.results import in_parts, step
+lazy from twistlib import extend
 
 GPT2, MEDIUM = "openai-community/gpt2", "openai-community/gpt2-medium"
 AUTHORS_UF = "josephimperial/uniform-complex-gpt2-med"  # the paper's footnote 7
@@ -99,8 +100,6 @@ def generation_texts(
     seed: int = 0,
 ) -> pd.DataFrame:
     """By row: the `text` that nucleus sampling writes after each prompt, or the first `rows`."""
-    from twistlib import extend
-
     asked = given_texts(pairs).prompt.iloc[: rows or None]
     weights = tuned_weights(model, tuning) if tuning else model
 

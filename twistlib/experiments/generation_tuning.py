@@ -17,6 +17,7 @@ from twistlib.experiments.training_steps import Recipe, training_curve, weights_
 from twistlib.results import step
 from twistlib.tasks import TEXT
 from twistlib.training.pairs import read_pairs
+lazy from twistlib.training import train
 
 GRADED = corpora.ONESTOP + corpora.ELG
 HELD_OUT = 0.04  # of the articles
@@ -99,8 +100,6 @@ def tuning_curve(model: str, tuning: Tuning) -> pd.DataFrame:
 
 def tuned_weights(model: str, tuning: Tuning) -> Path:
     """The folder of a tuned model, which is trained first if this machine lacks it."""
-    from twistlib.training import train
-
     tuning_curve(model, tuning)
     recipe = _recipe(**tuning)
     train(model=model, output=(folder := weights_folder(model, recipe)), **recipe)

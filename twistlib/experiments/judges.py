@@ -4,12 +4,15 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+lazy import spacy
 
 from twistlib import corpora
 from twistlib.metrics import score
 from twistlib.phonology import initial_sound
 from twistlib.results import step
 from twistlib.text import content_words, ngrams, words
+lazy from twistlib.decoding.beam import PROMPT
+lazy from twistlib.models import embed, perplexity
 
 MEANING_JUDGE = "sentence-transformers/all-mpnet-base-v2"
 FLUENCY_JUDGE = "openai-community/gpt2-medium"
@@ -35,8 +38,6 @@ def judgements_of_people(rows: int, meaning_model: str, fluency_model: str) -> p
 def _judge(
     topics: list[str], texts: list[str], meaning_model: str, fluency_model: str
 ) -> pd.DataFrame:
-    from twistlib.models import embed, perplexity
-
     topic_vectors, text_vectors = embed(topics, meaning_model), embed(texts, meaning_model)
     return pd.DataFrame(
         {
@@ -60,9 +61,8 @@ def identified(topics: np.ndarray, texts: np.ndarray) -> list[bool]:
 
 def has_clause(texts: Iterable[str]) -> list[bool]:
     """Whether spaCy finds a subject with a finite verb in each text."""
-    import spacy
 
-    def finite(verb: "spacy.tokens.Token") -> bool:
+    def finite(verb: spacy.tokens.Token) -> bool:
         helpers = [child for child in verb.children if child.dep_ in ("aux", "auxpass")]
         return any(word.tag_ in ("VBZ", "VBP", "VBD", "MD") for word in (verb, *helpers))
 
@@ -73,8 +73,6 @@ def has_clause(texts: Iterable[str]) -> list[bool]:
 @step(files=corpora.TWISTLIST)
 def borrowings(texts: list[str]) -> pd.DataFrame:
     """Whether each text has three content words in a row from our prompt or from TwistList."""
-    from twistlib.decoding.beam import PROMPT
-
     known = set().union(*map(_triples, [*PROMPT.splitlines(), *corpora.twistlist().twister]))
     return pd.DataFrame({"borrowed": [not known.isdisjoint(_triples(text)) for text in texts]})
 

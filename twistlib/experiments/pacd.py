@@ -8,6 +8,11 @@ import pandas as pd
 from IPython.display import Markdown
 
 from twistlib.results import in_parts, step
+lazy from twistlib.decoding.listing import algorithm_1
+lazy from twistlib.decoding.rules import Rules, topic_sounds
+lazy from twistlib.decoding.topics import PAPER_PROMPT, as_topics, encode_prompts
+lazy from twistlib.models import load
+lazy from twistlib.phonology import sound_pair
 
 
 def listing_source() -> Markdown:
@@ -17,12 +22,6 @@ def listing_source() -> Markdown:
 
 
 def _candidates(topic: str, model: str, sounds: str, parameters: dict[str, int]) -> Iterator[Any]:
-    from twistlib.decoding.listing import algorithm_1
-    from twistlib.decoding.rules import Rules, topic_sounds
-    from twistlib.decoding.topics import PAPER_PROMPT, as_topics, encode_prompts
-    from twistlib.models import load
-    from twistlib.phonology import sound_pair
-
     lm, rules = load(model), Rules(**parameters)  # type: ignore[arg-type]
     (prompt,) = encode_prompts(lm, PAPER_PROMPT, as_topics(topic), rules.max_length)
     return algorithm_1(lm, prompt, sound_pair(sounds) if sounds else topic_sounds(topic), rules)

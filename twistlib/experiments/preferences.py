@@ -1,6 +1,7 @@
 """The blind comparison of the beam search with its rivals. Its labels are model-labelled."""
 
 import pandas as pd
+lazy from statsmodels.stats.proportion import proportion_confint
 
 from twistlib.datasets import PROJECT_DATA
 
@@ -12,8 +13,6 @@ def preferences(texts: list[str]) -> pd.DataFrame:
 
     Only labels given to these very texts count, so other twisters get no figure.
     """
-    from statsmodels.stats.proportion import proportion_confint
-
     labels = pd.read_csv(PROJECT_DATA / "preferences" / "labels.csv", keep_default_na=False)
     votes = labels[labels.text.isin(texts)].groupby(["rival", "item"]).preferred.mean()
     by_rival = votes.groupby("rival")

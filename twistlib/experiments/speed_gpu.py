@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
-from os.path import commonprefix
-from typing import TYPE_CHECKING, Any
+from os.path import commonpath
+from typing import Any
 
 import pandas as pd
+lazy import torch
 
 import twistlib
 from twistlib.experiments.timing import seconds_for
 from twistlib.experiments.training_speed import training_speed
 from twistlib.results import step
-
-if TYPE_CHECKING:
-    from twistlib.models import LanguageModel
+lazy from twistlib.datasets import PROJECT_DATA
+lazy from twistlib.decoding.topics import PAPER_PROMPT, encode_prompts
+lazy from twistlib.models import LanguageModel, open_model
 
 TIE = 1e-3  # logits this close may swap places through rounding alone
 
@@ -25,8 +26,6 @@ def device_decoding(device: str, model: str, topics: list[str], words: int = 30)
     Both sides compute in float32. `ties` counts the other greedy texts that part at two tokens
     which the CPU finds equally likely. The searches and the sampler have no such test.
     """
-    from twistlib.models import LanguageModel, open_model
-
     on_cpu, (network, tokenizer) = open_model(model), open_model(model)
     there = LanguageModel(network.to(device), tokenizer)
     decoders: dict[str, Callable[..., pd.DataFrame]] = {
@@ -40,7 +39,7 @@ def device_decoding(device: str, model: str, topics: list[str], words: int = 30)
 
 
 def _compare(
-    name: str, decoder: Any, topics: list[str], on_cpu: "LanguageModel", there: "LanguageModel"
+    name: str, decoder: Any, topics: list[str], on_cpu: LanguageModel, there: LanguageModel
 ) -> dict[str, float]:
     expected, found = list(decoder(topics, model=on_cpu).text), list[str]()
     decoder(topics[:1], model=there)  # a warm-up
@@ -55,16 +54,12 @@ def _compare(
     }
 
 
-def parting_gap(lm: "LanguageModel", topic: str, one: str, other: str) -> float:
+def parting_gap(lm: LanguageModel, topic: str, one: str, other: str) -> float:
     """How far apart the logits lie of the first tokens at which two texts on a topic differ."""
-    import torch
-
-    from twistlib.decoding.topics import PAPER_PROMPT, encode_prompts
-
     (prompt,) = encode_prompts(lm, PAPER_PROMPT, [topic], 0)
     end = lm.tokenizer.eos_token_id
     rows = [[*lm.tokenizer.encode(f" {t}", add_special_tokens=False), end] for t in (one, other)]
-    shared = list(commonprefix(rows))  # type: ignore[type-var]
+    shared = list(commonpath(rows))  # type: ignore[type-var]
     with torch.inference_mode():
         logits = lm.model(torch.tensor([prompt + shared])).logits[0, -1]
     first, second = (float(logits[row[len(shared)]]) for row in rows)
@@ -77,8 +72,6 @@ def device_training(device: str, model: str, rows: int) -> pd.DataFrame:
 
     `device` only tells one machine's result from another's.
     """
-    from twistlib.datasets import PROJECT_DATA
-
     pairs = pd.read_csv(PROJECT_DATA / "twisters" / "twisters.csv", nrows=rows)
     table = training_speed.__wrapped__(model, pairs, None, rows)  # type: ignore[attr-defined]
     return (table.tokens / table.seconds).to_frame("tokens_per_second")

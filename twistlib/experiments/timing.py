@@ -10,18 +10,16 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from twistlib.errors import InputError
-
-T = TypeVar("T")
 
 _ONE_CORE = dict.fromkeys(
     ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1"
 ) | {"CUDA_VISIBLE_DEVICES": ""}
 
 
-def timed(work: Callable[..., T], *arguments: Any, **options: Any) -> tuple[T, dict[str, float]]:
+def timed[T](work: Callable[..., T], *arguments: Any, **options: Any) -> tuple[T, dict[str, float]]:
     """What a call returns, with its `seconds` by the wall clock and its `cpu_seconds`."""
     wall, cpu = time.perf_counter(), time.process_time()
     result = work(*arguments, **options)

@@ -20,6 +20,8 @@ from twistlib.experiments.training_speed import TIMED, training_speed
 from twistlib.tables import read_columns
 from twistlib.tasks import INPUTS
 from twistlib.text import words
+lazy from twistlib.training import Settings, train
+lazy from twistlib.training.pairs import split_pairs
 
 __all__ = ["TASKS", "Run", "cases", "curve", "outputs", "overview", "runs", "why_not"]
 
@@ -47,7 +49,7 @@ def why_not(run: Run, finish: bool = False) -> str:
     return ""
 
 
-def may_run(calls: Iterable["partial[pd.DataFrame]"], of_the_book: bool, finish: bool) -> bool:
+def may_run(calls: Iterable[partial[pd.DataFrame]], of_the_book: bool, finish: bool) -> bool:
     """What the book lacks a record of is left alone, so that building it computes nothing."""
     return finish or not (of_the_book and results.records_folder()) or all(map(_is_stored, calls))
 
@@ -96,9 +98,6 @@ def own_run(
     model: str, pairs: str, task: str, output: str, hold_out: int, **options: Any
 ) -> tuple[Path, pd.DataFrame]:
     """Train any model on a file, or on the open set: the folder of its weights, and its curve."""
-    from twistlib.training import Settings, train
-    from twistlib.training.pairs import split_pairs
-
     source = pairs or _open_set()
     rows, held_out = split_pairs(source, hold_out or None, Settings(task, seed=options["seed"]))
     recipe = {"pairs": rows, "validation": held_out, "task": task, **options}
@@ -154,7 +153,7 @@ def complete(run: Run) -> None:
         call()
 
 
-def _calls(run: Run) -> dict[str, "partial[pd.DataFrame]"]:
+def _calls(run: Run) -> dict[str, partial[pd.DataFrame]]:
     paraphrases = lister.open_set("test-paraphrases").paraphrase.head(run.test_rows)
     inputs = CASES[run.task]
     if run.kind == "zero-shot":
@@ -195,7 +194,7 @@ def _own_set(path: str) -> pd.DataFrame:
     return table.assign(rank=pd.to_numeric(table["rank"], errors="coerce"))
 
 
-def _is_stored(call: "partial[pd.DataFrame]") -> bool:
+def _is_stored(call: partial[pd.DataFrame]) -> bool:
     return results.is_stored(call.func, *call.args)
 
 

@@ -3,17 +3,20 @@
 import tempfile
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy from copy import deepcopy
 
 import pandas as pd
+lazy import torch
+lazy from transformers import DataCollatorForSeq2Seq, PrinterCallback, Trainer
 
 from twistlib.experiments.timing import seconds_for
 from twistlib.results import step
 from twistlib.training.settings import Settings
-
-if TYPE_CHECKING:
-    from twistlib.models import LanguageModel
-    from twistlib.training.examples import Example
+lazy from twistlib.models import LanguageModel
+lazy from twistlib.training.examples import IGNORED, Example, encode_pairs, target_losses
+lazy from twistlib.training.fitting import prepare
+lazy from twistlib.training.trainer import HalfEpochs, TargetTrainer, arguments, uses_bf16
 
 TIMED = ("distilbert/distilgpt2", "google/flan-t5-small")
 
@@ -39,8 +42,6 @@ def training_speed(
     Seconds are one thread's processor time, or wall time on a GPU. The two slow trainers get only
     the first rows; their `loss` on the validation rows is left out unless they had them all.
     """
-    from twistlib.training.trainer import uses_bf16
-
     settings = Settings(epochs=1)
     trials = {OURS: (settings, len(pairs)), DYNAMIC: (settings, len(pairs))}
     if uses_bf16(settings):
@@ -57,13 +58,6 @@ def training_speed(
 def _trial(
     name: str, model: str, settings: Settings, pairs: pd.DataFrame, validation: pd.DataFrame | None
 ) -> dict[str, Any]:
-    import torch
-    from transformers import PrinterCallback
-
-    from twistlib.training.examples import encode_pairs, target_losses
-    from twistlib.training.fitting import prepare
-    from twistlib.training.trainer import HalfEpochs, TargetTrainer, arguments
-
     lm = prepare(model, settings)
     examples = encode_pairs(lm, pairs, settings)
     with tempfile.TemporaryDirectory() as folder:
@@ -91,15 +85,9 @@ def _trial(
 
 
 def stock_trainer(
-    lm: "LanguageModel", args: Any, examples: list["Example"], pad_to: Settings | None = None
+    lm: LanguageModel, args: Any, examples: list[Example], pad_to: Settings | None = None
 ) -> Any:
     """transformers' Trainer and collator as they come, with the model's own loss on the targets."""
-    from copy import deepcopy
-
-    from transformers import DataCollatorForSeq2Seq, Trainer
-
-    from twistlib.training.examples import IGNORED
-
     tokenizer = deepcopy(lm.tokenizer)
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
     seq2seq, rows = lm.model.config.is_encoder_decoder, []

@@ -16,6 +16,11 @@ from twistlib.provenance import fingerprint
 from twistlib.results import in_parts, results_folder, step
 from twistlib.tasks import INPUTS, is_finished
 from twistlib.training.folder import last_checkpoint
+lazy from twistlib.decoding import generate
+lazy from twistlib.decoding.answers import answer_tokens
+lazy from twistlib.models import decoded, load
+lazy from twistlib.training import train
+lazy from twistlib.training.examples import target_losses
 
 # What a run is made from: the arguments of `train`, but for its output folder.
 Recipe = dict[str, Any]
@@ -33,8 +38,6 @@ def weights_folder(model: str, recipe: Recipe) -> Path:
 @step()
 def training_curve(model: str, recipe: Recipe) -> pd.DataFrame:
     """Train, or go on training. `attrs["cpu_seconds"]` is the time taken; None if it resumed."""
-    from twistlib.training import train
-
     folder = weights_folder(model, recipe)
     resumed = is_finished(folder) or last_checkpoint(folder)
     curve, took = timed(train, model=model, output=folder, **recipe)
@@ -43,9 +46,6 @@ def training_curve(model: str, recipe: Recipe) -> pd.DataFrame:
 
 
 def _trained(model: str, recipe: Recipe) -> Any:
-    from twistlib.models import load
-    from twistlib.training import train
-
     training_curve(model, recipe)
     train(model=model, output=(folder := weights_folder(model, recipe)), **recipe)
     return load(folder, recipe.get("trust_remote_code", False))
@@ -58,9 +58,6 @@ def _test_set(paraphrases: pd.Series) -> pd.DataFrame:
 def _answers(
     lm: Any, task: str, inputs: pd.Series, max_tokens: int, no_repeat: int = 0
 ) -> pd.DataFrame:
-    from twistlib.decoding.answers import answer_tokens
-    from twistlib.models import decoded
-
     written = answer_tokens(lm, task, list(inputs), max_tokens, no_repeat=no_repeat)
     texts = decoded(lm.tokenizer, written)
     stopped = [len(row) < max_tokens for row in written]
@@ -72,8 +69,6 @@ def training_outputs(
     model: str, recipe: Recipe, paraphrases: pd.Series, max_tokens: int
 ) -> pd.DataFrame:
     """The best checkpoint's greedy outputs on the test rows, and its loss on their references."""
-    from twistlib.training.examples import target_losses
-
     lm, test, task = _trained(model, recipe), _test_set(paraphrases), recipe["task"]
     losses = target_losses(lm, test, task).astype({"loss": "float32"}).add_prefix("reference_")
     return _answers(lm, task, test[INPUTS[task]], max_tokens).join(losses)
@@ -101,8 +96,6 @@ def training_cases(
 @step(files=corpora.TWISTLIST, after=[training_curve])
 def training_pacd(model: str, recipe: Recipe, rows: Sequence[int]) -> pd.DataFrame:
     """The trained model's twisters under PACD, on the topics of the test rows."""
-    from twistlib.decoding import generate
-
     topics = corpora.twistlist().topic.loc[list(rows)]
     table = generate(topics, "pacd", model=_trained(model, recipe)).set_axis(topics.index)
     return table[["text", "sounds"]].assign(stopped=table.stop != "max_length")
@@ -113,8 +106,6 @@ def training_pacd_cases(
     model: str, recipe: Recipe, topic: str, sounds: Sequence[str]
 ) -> pd.DataFrame:
     """The same on one topic, with each pair of sounds."""
-    from twistlib.decoding import generate
-
     lm = _trained(model, recipe)
     tables = [generate(topic, "pacd", model=lm, sounds=pair.split()) for pair in sounds]
     table = pd.concat(tables, ignore_index=True).rename(columns={"topic": "input"})

@@ -9,6 +9,8 @@ from twistlib import corpora
 from twistlib.datasets import PROJECT_DATA
 from twistlib.errors import InputError
 from twistlib.results import in_parts, step
+lazy from twistlib.decoding import Weights, generate
+lazy from twistlib.decoding.rewriting import REWRITING, rewrite
 
 _PART = {"beam": 24, "pacd": 256, "free": 256}  # topics saved at a time
 
@@ -26,8 +28,6 @@ def twisters(
     topics: list[str], method: str, model: str, options: dict[str, Any] | None = None
 ) -> pd.DataFrame:
     """`generate`, stored. Among the options, `weights` is a dict of changes to the default ones."""
-    from twistlib.decoding import Weights, generate
-
     options = dict(options or {})
     if "weights" in options:
         options["weights"] = Weights(**options["weights"])
@@ -39,7 +39,6 @@ def twisters(
 @step(files=corpora.TWISTLIST)
 def twisters_on_twistlist(rows: int, method: str, model: str, seed: int = 0) -> pd.DataFrame:
     """A twister for the keywords of each row of the TwistList sample, by row number."""
-    from twistlib.decoding import generate
 
     def write(topics: pd.Series) -> pd.DataFrame:
         table = generate(topics, method, model, seed=seed)
@@ -51,8 +50,6 @@ def twisters_on_twistlist(rows: int, method: str, model: str, seed: int = 0) -> 
 @step()
 def rewrites(texts: list[str], model: str, options: dict[str, Any] | None = None) -> pd.DataFrame:
     """`rewrite`, stored. Among the options, `weights` is a dict of changes to the default ones."""
-    from twistlib.decoding.rewriting import REWRITING, rewrite
-
     options = dict(options or {})
     options["weights"] = replace(REWRITING, **options.get("weights", {}))
     return in_parts(texts, lambda part: rewrite(part, model, **options), 24).reset_index(drop=True)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from statsmodels.stats.proportion import proportion_confint
 
 from twistlib.experiments.judges import judgements
 from twistlib.metrics import score
@@ -39,7 +40,7 @@ def assess(table: pd.DataFrame, judges: tuple[str, str]) -> pd.DataFrame:
         miss=miss,
         distance=miss.abs(),
         held=miss.abs() <= 1,
-        kept=list(map(_kept, table.source, table.text)),
+        kept=list(map(_kept, table.source, table.text, strict=True)),
     )
 
 
@@ -48,8 +49,6 @@ def holding(tables: dict[Any, pd.DataFrame]) -> pd.DataFrame:
 
     The share held has Wilson's interval, since a bootstrap of 100% would have no width.
     """
-    from statsmodels.stats.proportion import proportion_confint
-
     rows = {}
     for name, table in tables.items():
         bounds = proportion_confint(table.held.sum(), len(table), method="wilson")

@@ -16,6 +16,8 @@ from twistlib.experiments.timing import timed
 from twistlib.metrics import score
 from twistlib.metrics.evaluation import repetition
 from twistlib.results import in_parts, step
+lazy from twistlib import extend
+lazy from twistlib.models import perplexity
 
 TUNED_ON = 40  # the first UCTG prompts of the shuffle. No result is reported on them.
 METHODS = {"Nucleus": "nucleus", "Uniform": "uniform"}
@@ -47,7 +49,6 @@ def held_out(corpus: str, rows: int) -> pd.DataFrame:
 @step(files=_FILES)
 def uniform_texts(corpus: str, rows: int, method: str, model: str, **options: Any) -> pd.DataFrame:
     """By row: the `text` that `extend` writes, and its share of the CPU `seconds`."""
-    from twistlib import extend
 
     def write(prompts: pd.Series) -> pd.DataFrame:
         table, took = timed(extend, prompts, method, model, **options)
@@ -108,7 +109,7 @@ def uniform_measures(corpus: str, written: pd.DataFrame) -> pd.DataFrame:
             "ease": _ease(continuations),
             "words": [len(text.words(passage)) for passage in continuations],
             "repeated": [repetition(passage, 3) for passage in continuations],
-            "copied": list(map(longest_copy, prompts, continuations)),
+            "copied": list(map(longest_copy, prompts, continuations, strict=True)),
         }
         tables[system] = pd.DataFrame(values, texts.index).join(texts.filter(["level"]))
     return pd.concat(tables, names=["system"])
@@ -123,8 +124,6 @@ def longest_copy(prompt: str, continuation: str) -> int:
 @step()
 def uniform_perplexities(written: pd.DataFrame, model: str) -> pd.DataFrame:
     """The perplexity of each text, read without its prompt."""
-    from twistlib.models import perplexity
-
     return in_parts(written, lambda part: part.apply(perplexity, model=model), 50)
 
 
@@ -159,6 +158,4 @@ def uniform_examples(
     prompts: Sequence[str], model: str, words: int, seed: int, **options: Any
 ) -> pd.DataFrame:
     """`extend` on any prompts, to the end of a sentence."""
-    from twistlib import extend
-
     return extend(prompts, model=model, words=words, max_words=2 * words, seed=seed, **options)

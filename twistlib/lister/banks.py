@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from twistlib.phonology import INITIAL_CONSONANTS, lexicon, sound_pair
+lazy from twistlib.models import embed
+lazy from twistlib.semantics import word_vectors
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -22,8 +24,6 @@ def add_banks(topics: pd.DataFrame, seed: int = 0, model: str = ENCODER) -> pd.D
 
     Each row's draws depend on the seed and its index alone. `model` embeds topics and words.
     """
-    from twistlib.models import embed
-
     rngs = [Random(f"bank {seed} {row}") for row in topics.index]
     pairs = {sound: sound_pair(sound) for sound in LEADING_SOUNDS}
     sounds = [pairs[rng.choice(LEADING_SOUNDS)] for rng in rngs]
@@ -39,8 +39,6 @@ def add_banks(topics: pd.DataFrame, seed: int = 0, model: str = ENCODER) -> pd.D
 
 def _nearest_words(topics: np.ndarray, sounds: list[str], model: str) -> np.ndarray:
     """For each topic's vector, the words that begin with its sound, nearest first."""
-    from twistlib.semantics import word_vectors
-
     listed, vectors = word_vectors(model)
     words, initials = np.array(listed, object), np.array([lexicon()[word] for word in listed])
     nearest = np.empty((len(topics), max(WORDS_PER_SOUND)), object)

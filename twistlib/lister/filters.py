@@ -11,6 +11,7 @@ from twistlib.lister.similarity import MAX_RATIO, near_duplicates, sort_tokens
 from twistlib.metrics.phonetic import iped
 from twistlib.results import in_cache, in_parts
 from twistlib.wordlists import is_offensive
+lazy from twistlib.models import context_length, load, perplexity
 
 FILTERS = ("perplexity", "phonemic distance", "near-duplicate", "offensive", "repeated topic")
 
@@ -83,8 +84,6 @@ def perplexities(texts: pd.Series) -> pd.Series:
 
 
 def _perplexities(texts: list[str], model: str) -> pd.DataFrame:
-    from twistlib.models import context_length, load, perplexity
-
     network, tokenizer = load(model)
     room = context_length(network)
     rows = tokenizer(texts, truncation=True, max_length=room).input_ids

@@ -5,7 +5,6 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -26,7 +25,7 @@ from twistlib.text import Texts
 DEFAULT_SIZE = 100
 
 # The twisters to keep a set apart from: "twistlist", "none", a file, or a table.
-TestSet: TypeAlias = str | Path | pd.DataFrame
+type TestSet = str | Path | pd.DataFrame
 
 _FILES = ("banks.csv", "answers.jsonl", "requests.jsonl", "twisters.csv", "dropped.csv")
 _BANKS = ["topic", "sounds", "bank", "prompt"]

@@ -4,6 +4,7 @@ from functools import cache
 from random import Random
 
 import pandas as pd
+lazy from lemminflect import getAllInflections, getAllLemmas
 
 from twistlib.errors import InputError, check_at_least, check_at_most
 from twistlib.phonology import lexicon
@@ -28,8 +29,6 @@ _UNFIT = frozenset(
 @cache
 def topic_words() -> tuple[list[str], list[str]]:
     """The modifiers and the nouns: words on Dale and Chall's list, by lemminflect's tables."""
-    from lemminflect import getAllInflections, getAllLemmas
-
     modifiers, nouns = [], []
     for word in sorted((easy_words() & lexicon().keys()) - FUNCTION_WORDS - _UNFIT):
         lemmas = getAllLemmas(word)

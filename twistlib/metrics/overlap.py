@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from rouge_score.rouge_scorer import RougeScorer
+lazy from sacrebleu.metrics import BLEU
 
 from twistlib.errors import InputError
 from twistlib.text import Texts, as_texts, words
@@ -92,9 +94,6 @@ def _tokens(text: str) -> str:
 
 @cache
 def _scorers() -> tuple[dict[str, Any], Any]:
-    from rouge_score.rouge_scorer import RougeScorer
-    from sacrebleu.metrics import BLEU
-
     # Without the effective order, a three-word text would score 0 against itself.
     bleu = {
         name: BLEU(tokenize="none", max_ngram_order=order, effective_order=True)

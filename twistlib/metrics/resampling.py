@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from math import nan
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,7 +16,7 @@ _CELLS = 2_000_000  # resampled at a time
 
 # From values shaped (..., rows, columns) to one number for each of the leading places.
 Statistic = Callable[[np.ndarray], np.ndarray]
-Rows: TypeAlias = pd.DataFrame | pd.Series
+type Rows = pd.DataFrame | pd.Series
 
 
 def mean(values: np.ndarray) -> np.ndarray:

@@ -63,7 +63,7 @@ def _tally(word: str) -> _Tally:
 def _score_batch(texts: list[str]) -> pd.DataFrame:
     split = list(map(words, texts))
     sounds = measure(split)  # first, since it guesses the unknown words together
-    table = pd.DataFrame(map(_score_text, texts, split), columns=list(_TYPES))
+    table = pd.DataFrame(map(_score_text, texts, split, strict=True), columns=list(_TYPES))
     table[list(PHONETIC)] = sounds
     return table.astype(_TYPES)
 

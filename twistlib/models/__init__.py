@@ -16,8 +16,10 @@ from twistlib.models.running import (
     context_length,
     decoded,
     inference,
+    is_recurrent,
     padded,
     plain_ids,
+    takes,
 )
 
 __all__ = [
@@ -31,6 +33,7 @@ __all__ = [
     "embed",
     "forget",
     "inference",
+    "is_recurrent",
     "load",
     "loading",
     "open_model",
@@ -38,4 +41,5 @@ __all__ = [
     "perplexity",
     "plain_ids",
     "quietly",
+    "takes",
 ]

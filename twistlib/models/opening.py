@@ -21,6 +21,7 @@ from transformers import (
     AutoModelForSeq2SeqLM,
     AutoTokenizer,
 )
+lazy from peft import PeftConfig, PeftModel
 
 from twistlib.errors import InputError
 from twistlib.provenance import stamp
@@ -76,8 +77,6 @@ def open_model(
 
 
 def _open_adapter(folder: str, dtype: torch.dtype | str, trust_remote_code: bool) -> LanguageModel:
-    from peft import PeftConfig, PeftModel
-
     base_name = str(PeftConfig.from_pretrained(folder).base_model_name_or_path)
     base, tokenizer = open_model(base_name, dtype, trust_remote_code)
     model = PeftModel.from_pretrained(base, folder, torch_device="cpu").merge_and_unload()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from inspect import signature
 from typing import Any
 
 import torch
@@ -26,6 +27,18 @@ def check_causal(model: Any) -> None:
     """Refuse an encoder-decoder."""
     if model.config.is_encoder_decoder:
         raise InputError(f"{model.name_or_path} is an encoder-decoder; use a causal model")
+
+
+def takes(model: Any, argument: str) -> bool:
+    """Whether the model's forward pass names this argument. Most swallow any other in silence."""
+    base = model.get_base_model() if hasattr(model, "get_base_model") else model  # under LoRA
+    return argument in signature(base.forward).parameters
+
+
+def is_recurrent(model: Any) -> bool:
+    """Whether any layer carries a state from token to token in place of attention, as in Mamba."""
+    layers = getattr(model.config.get_text_config(), "layer_types", None) or ()
+    return bool(set(layers) - {"full_attention", "sliding_attention"})
 
 
 def context_length(model: Any) -> int:

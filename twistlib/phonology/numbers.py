@@ -4,6 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
+lazy import inflect
+
 NUMBER = re.compile(
     r"(?P<currency>[$£€])?(?P<whole>\d+(?:,\d{3})*)(?:\.(?P<fraction>\d+))?"
     r"(?P<ending>%|(?:st|nd|rd|th|'?s)$)?"
@@ -14,8 +16,6 @@ _MAX_DIGITS = 15  # longer numbers are read digit by digit
 
 @cache
 def _inflect() -> Any:
-    import inflect  # slow to import, and most texts hold no number
-
     return inflect.engine()
 
 

@@ -1,5 +1,7 @@
 """One style for every figure. The colours stay distinct under colour blindness."""
 
+lazy import seaborn as sns
+
 BLUE = "#0072b2"  # ours
 ORANGE = "#e69f00"  # the paper's
 GREEN = "#009e73"  # people
@@ -11,8 +13,6 @@ PALETTE = [BLUE, ORANGE, GREEN, RED, PURPLE, GREY]
 
 def use_style() -> None:
     """Make the book's style matplotlib's default."""
-    import seaborn as sns
-
     settings = {
         "figure.figsize": (7.5, 3.6),
         "figure.dpi": 150,

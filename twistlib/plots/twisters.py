@@ -45,7 +45,9 @@ def show_twisters(table: pd.DataFrame, text: str | Sequence[str] = "text") -> HT
     pairs = list(table["sounds"].fillna("")) if "sounds" in table else [""] * len(table)
     shown = table.map(_cell)
     for column in columns:
-        shown[column] = [LEFT.format(text) for text in map(highlight, table[column], pairs)]
+        shown[column] = [
+            LEFT.format(text) for text in map(highlight, table[column], pairs, strict=True)
+        ]
     if "sounds" in table:
         shown["sounds"] = [" ".join(f"/{IPA[s]}/" for s in parse_sounds(pair)) for pair in pairs]
     style = shown.style.hide().format_index(escape="html", axis="columns")

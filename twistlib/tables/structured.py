@@ -11,6 +11,8 @@ from typing import Any, BinaryIO, TextIO
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+lazy import openpyxl
+lazy from openpyxl.utils.escape import unescape
 
 from twistlib.errors import InputError
 from twistlib.tables.header import (
@@ -50,7 +52,7 @@ def _objects(file: TextIO) -> Iterator[tuple[int, dict[str, Any]]]:
             continue
         try:
             record = json.loads(text, parse_int=str, parse_float=str)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             record = None
         if not isinstance(record, dict):
             raise InputError(f'line {line} is not one whole JSON object, such as {{"text": "..."}}')
@@ -88,22 +90,18 @@ def excel_rows(file: BinaryIO, wanted: Wanted) -> Iterator[Row]:
 
 
 def _workbook(file: BinaryIO, values: bool) -> Any:
-    import openpyxl
-
     with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
         return openpyxl.load_workbook(file, read_only=True, data_only=values)
 
 
 def _cells(values: Any, formulas: Any) -> Iterator[Row]:
     """A sheet's rows. A text that starts with = may be saved as a formula that has no value."""
-    from openpyxl.utils.escape import unescape
-
     values.reset_dimensions()  # some programs declare a smaller sheet than they write
     formulas.reset_dimensions()
     for shown, typed in zip(values.iter_rows(), formulas.values, strict=True):
         yield [
             _text(unescape(cell) if isinstance(cell, str) else cell, "a cell")
-            for cell in map(_value, shown, typed)
+            for cell in map(_value, shown, typed, strict=True)
         ]
 
 

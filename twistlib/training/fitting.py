@@ -12,6 +12,9 @@ from typing import Any
 import pandas as pd
 import torch
 from transformers import set_seed
+lazy from peft import LoraConfig, get_peft_model
+lazy from peft.helpers import disable_input_dtype_casting
+lazy from transformers.pytorch_utils import Conv1D
 
 from twistlib.errors import InputError
 from twistlib.files import write_whole
@@ -83,9 +86,6 @@ def prepare(name: str, settings: Settings, trust_remote_code: bool = False) -> L
 
 
 def _with_lora(model: Any, settings: Settings) -> Any:
-    from peft import LoraConfig, get_peft_model
-    from transformers.pytorch_utils import Conv1D
-
     config = LoraConfig(
         task_type="SEQ_2_SEQ_LM" if model.config.is_encoder_decoder else "CAUSAL_LM",
         r=settings.lora_rank,
@@ -97,8 +97,6 @@ def _with_lora(model: Any, settings: Settings) -> Any:
 
 
 def _fit(trainer: TargetTrainer, lm: LanguageModel, folder: Path) -> None:
-    from peft.helpers import disable_input_dtype_casting
-
     if (checkpoint := run_folder.last_checkpoint(folder)) and trainer.is_world_process_zero():
         log.warning("resuming from %s", checkpoint)
     trainer.args.eval_on_start = checkpoint is None

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -14,7 +13,7 @@ from twistlib.tasks import INPUTS, TEXT
 from twistlib.text import as_text, as_texts
 from twistlib.training.settings import Settings
 
-Pairs: TypeAlias = pd.DataFrame | pd.Series | Sequence[str] | str | PathLike[str]
+type Pairs = pd.DataFrame | pd.Series | Sequence[str] | str | PathLike[str]
 
 _CHECKED_ROWS = 256  # of the training rows, when none is held out
 

@@ -14,7 +14,7 @@ def computes_in_bf16() -> bool:
     """Whether the GPU, or else the CPU, has bfloat16 instructions. Emulating them is slow."""
     if torch.cuda.is_available():
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 @contextmanager

@@ -4,6 +4,8 @@ from collections.abc import Hashable, Iterable
 
 import numpy as np
 import pandas as pd
+lazy from scipy.special import ndtri
+lazy from statsmodels.stats.weightstats import DescrStatsW
 
 from twistlib.complexity.uniformity.reports import ESTIMATES, verdicts
 from twistlib.metrics.corrections import adjusted
@@ -53,8 +55,6 @@ def _paired(values: np.ndarray, clusters: np.ndarray, margin: float) -> dict[str
 
 def normal_scores(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Van der Waerden's scores of weighted values, scaled to a standard deviation of 1."""
-    from scipy.special import ndtri
-
     rank = np.unique(values, return_inverse=True)[1]
     share = np.bincount(rank, weights) / weights.sum()
     scores = ndtri(share.cumsum() - share / 2)
@@ -64,8 +64,6 @@ def normal_scores(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def _t_tests(differences: np.ndarray, margin: float) -> dict[str, float]:
     """Both tests. Differences that barely vary would make either too sure, so each has a floor."""
-    from statsmodels.stats.weightstats import DescrStatsW
-
     sample = DescrStatsW(differences)
     with np.errstate(divide="ignore", invalid="ignore"):
         p, p_equivalence = sample.ttest_mean()[1], sample.ttost_mean(-margin, margin)[0]

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
@@ -11,7 +11,7 @@ from twistlib.complexity.families import catalogue
 from twistlib.errors import InputError
 from twistlib.text import WORD, Texts, as_texts
 
-Systems: TypeAlias = Texts | Mapping[str, Texts] | pd.DataFrame
+type Systems = Texts | Mapping[str, Texts] | pd.DataFrame
 Pairs = dict[str, pd.DataFrame]  # by system: `prompt` and `continuation`, indexed by position
 
 log = logging.getLogger(__name__)

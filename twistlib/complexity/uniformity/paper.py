@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+lazy from statsmodels.stats.weightstats import CompareMeans
 
 from twistlib.complexity.uniformity.reports import ESTIMATES, verdicts
 
@@ -18,8 +19,6 @@ def welch_test(prompts: pd.DataFrame, continuations: pd.DataFrame) -> pd.DataFra
 
 
 def _welch(*sides: pd.Series) -> dict[str, float]:
-    from statsmodels.stats.weightstats import CompareMeans
-
     before, after = (side[np.isfinite(side)].to_numpy(float) for side in sides)
     if (n := min(len(before), len(after))) < 2:
         return {"n": n}

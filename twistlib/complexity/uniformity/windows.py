@@ -31,7 +31,7 @@ def match_lengths(
     and the seed, never on its row, so a repeated prompt starts at the same place.
     """
     before = list(map(text.sentences, prompts))
-    after = list(map(_own_sentences, before, continuations))
+    after = list(map(_own_sentences, before, continuations, strict=True))
     words = words or min(_shortest(before), _shortest(after))
     rows = []
     for pair in zip(before, after, strict=True):

@@ -1,7 +1,7 @@
 """Train & Constrain's claims on its systems: sections 6, 8 and 9."""
 
 from collections.abc import Iterable
-from os.path import commonprefix
+from os.path import commonpath
 
 import pandas as pd
 
@@ -27,7 +27,7 @@ _TASKS = {"topic": ("From a topic", "Table 6"), "style": ("From prose", "Table 8
 def shared_words(texts: Iterable[str]) -> list[int]:
     """How many opening words each of the first three texts shares with its one of `OPENINGS`."""
     pairs = zip(texts, OPENINGS, strict=False)
-    return [len(commonprefix([ours.split(), theirs.split()])) for ours, theirs in pairs]
+    return [len(commonpath([ours.split(), theirs.split()])) for ours, theirs in pairs]
 
 
 def _values(found: Evaluation, *chosen: str) -> pd.DataFrame:

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from typing import Any
 
+lazy from openai import APIError, OpenAI
+
 from twistlib.errors import InputError, check_at_least
 from twistlib.lister.prompts import Request
 from twistlib.lister.replies import REFUSAL_CODES, Reply, from_completion
@@ -47,8 +49,6 @@ class EndpointWriter(Sampling):
         return os.environ.get(self.key_variable, "").strip()
 
     def __call__(self, requests: Sequence[Request], save: Save) -> None:
-        from openai import OpenAI
-
         client = OpenAI(
             api_key=self._key() or "none", base_url=self.base_url or None, max_retries=self.retries
         )
@@ -65,8 +65,6 @@ class EndpointWriter(Sampling):
                 pool.shutdown(cancel_futures=True)
 
     def _ask(self, client: Any, request: Request) -> Reply:
-        from openai import APIError
-
         create = client.chat.completions.with_raw_response.create
         try:
             response = create(**self.body(self.model, request))

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import torch
 
 from twistlib.errors import InputError, check_at_least
 from twistlib.lister.prompts import Request
 from twistlib.lister.replies import Reply
 from twistlib.lister.writers.base import Sampling, Save
 from twistlib.progress import progress
-
-if TYPE_CHECKING:
-    from twistlib.models import ModelSource
+lazy from twistlib.decoding.sampling import sample_nucleus
+lazy from twistlib.decoding.stepping import STOP, decode
+lazy from twistlib.decoding.topics import topic_seed
+lazy from twistlib.models import ModelSource, context_length, load
 
 LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
@@ -25,7 +26,7 @@ class LocalWriter(Sampling):
     Each reply draws on `seed` and its request alone, so a resumed run writes the same.
     """
 
-    model: "ModelSource" = LOCAL_MODEL
+    model: ModelSource = LOCAL_MODEL
     seed: int = 0
     batch_size: int = 32
 
@@ -40,13 +41,6 @@ class LocalWriter(Sampling):
             save(self._write(by_length[start : start + self.batch_size]))
 
     def _write(self, requests: Sequence[Request]) -> list[Reply]:
-        import torch
-
-        from twistlib.decoding.sampling import sample_nucleus
-        from twistlib.decoding.stepping import STOP, decode
-        from twistlib.decoding.topics import topic_seed
-        from twistlib.models import context_length, load
-
         network, tokenizer = load(self.model)
         name = network.name_or_path
         if not tokenizer.chat_template:
