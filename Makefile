@@ -12,7 +12,7 @@ export PYTHONNOUSERSITE := 1
 export JUPYTER_PREFER_ENV_PATH := 1
 unexport PYTHONPATH PYTHONHOME
 
-.PHONY: book check-book figure test lint lab reproduce record
+.PHONY: book check-book figure test lint lab reproduce record renew quick
 
 book: $(READY) ## Execute every chapter and write the book to _build/html
 	rm -rf _build/html _build/.doctrees _build/jupyter_execute
@@ -27,6 +27,9 @@ figure: $(READY) ## Draw the README's figure from the records
 test: $(READY) ## Run the tests
 	$(PYTHON) -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
+quick: $(READY) ## Run the tests that need no large model or notebook
+	$(PYTHON) -m pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal -m "not slow"
+
 lint: $(READY) ## Check style, types, the workflow and the citation file
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
@@ -38,8 +41,12 @@ lab: $(READY) ## Open the notebooks in JupyterLab
 	$(PYTHON) -m jupyterlab --allow-root notebooks  # in a container, everyone is root
 
 reproduce: $(READY) ## Compute everything anew, and report each difference from the records
-	$(PYTHON) -m twistlib.reproducing $(CHAPTERS) --jobs $(JOBS) $(if $(PLAN),--plan) \
+	$(PYTHON) -m twistlib.results.reproducing $(CHAPTERS) --jobs $(JOBS) $(if $(PLAN),--plan) \
 		--borrow $(BORROW) --except $(EXCEPT)
+
+renew: $(READY) ## After a refactoring: check for drift, then vouch for the records
+	$(PYTHON) -m pytest --quiet --numprocesses auto --maxprocesses 4 --forbid-skips -m drift
+	$(PYTHON) -m twistlib.results.renewing $(CHAPTERS)
 
 record: export TWISTLIB_RESULTS := $(CURDIR)/data/results
 record: $(READY) ## Add to data/results what the chapters need and it lacks

@@ -2,7 +2,7 @@
 name: twistlib
 channels: [conda-forge]
 dependencies:
-  - python=3.15
+  - python=3.15.1
   - pip=26.2
   - cxx-compiler=2.0 # panphon needs editdistance, which has no wheel for Python 3.15
   - actionlint=1.7.12

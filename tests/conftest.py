@@ -28,6 +28,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: needs a large model or a notebook; not in make quick")
+    config.addinivalue_line("markers", "drift: compares a record with what today's code gives")
     config.addinivalue_line("markers", "needs(*files): reads these third-party files")
 
 

@@ -2,10 +2,12 @@
 
 import re
 import zipfile
+from collections.abc import Iterable
 
 import pandas as pd
 
-from twistlib.datasets import fetch
+from twistlib.datasets import Excerpt, fetch
+from twistlib.errors import check_choice
 from twistlib.wordlists import is_offensive
 
 TWISTLIST = ("twistlist/train-source.txt", "twistlist/train-target.txt")
@@ -34,9 +36,14 @@ def twistlist() -> pd.DataFrame:
     return table.assign(clean=~flawed & ~table.twister.str.lower().duplicated())
 
 
+def twistlist_shuffled() -> pd.DataFrame:
+    """TwistList's clean rows in one fixed random order."""
+    return twistlist().query("clean").sample(frac=1, random_state=0)
+
+
 def twistlist_sample(size: int = 300) -> pd.DataFrame:
-    """Clean TwistList rows in one fixed random order; the first 300 are the book's test set."""
-    return twistlist().query("clean").sample(frac=1, random_state=0).head(size)
+    """The first rows of `twistlist_shuffled`; the first 300 are the book's test set."""
+    return twistlist_shuffled().head(size)
 
 
 def brown() -> pd.Series:
@@ -78,3 +85,30 @@ def onestop() -> pd.DataFrame:
             if (found := re.fullmatch(r"Texts[^/]*/[^/]+/([^/]+)-(ele|adv)\.txt", name))
         ]
     return pd.DataFrame(rows, columns=["title", "level", "text"]).rename_axis("row")
+
+
+def excerpt(corpus: str, column: str = "text", rows: int | Iterable[int] | None = None) -> Excerpt:
+    """Name some texts of a corpus without reading them, as an argument for a `stored` function.
+
+    The call's record is then found without the third-party file, and holds row numbers in place
+    of these texts. `.read()` gives the texts themselves.
+
+    Args:
+        corpus: "twistlist", "twistlist_shuffled", "brown", "uctg_texts", "elg" or "onestop".
+        column: The column that holds the texts.
+        rows: How many rows to take from the top, or their numbers. By default, all.
+
+    Example:
+        >>> topics = excerpt("twistlist_shuffled", "topic", rows=300)
+    """
+    corpora = {
+        "twistlist": (twistlist, TWISTLIST),
+        "twistlist_shuffled": (twistlist_shuffled, TWISTLIST),
+        "brown": (brown, BROWN),
+        "uctg_texts": (uctg_texts, UCTG),
+        "elg": (elg, ELG),
+        "onestop": (onestop, ONESTOP),
+    }
+    check_choice("corpus", corpus, corpora)
+    chosen = rows if rows is None or isinstance(rows, int) else [int(row) for row in rows]
+    return Excerpt(*corpora[corpus], {"column": column, "rows": chosen})

@@ -1,9 +1,12 @@
 """Third-party files: one registry, pinned by commit and sha256. None is redistributed."""
 
 import os
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pooch
@@ -24,6 +27,32 @@ def sources() -> pd.DataFrame:
         table = pd.read_csv(listing, index_col="file")
     location = table.repository + "/" + table.commit + "/" + table.path
     return table.assign(url=_HOST + "/" + location)
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Some rows of a third-party corpus, named in place of their texts. See `corpora.excerpt`."""
+
+    corpus: Callable[[], pd.DataFrame | pd.Series]
+    files: tuple[str, ...]
+    choice: dict[str, Any]  # the `column` and the `rows`
+
+    def read(self) -> pd.Series:
+        """The texts, by row number. This needs the files."""
+        texts, column, rows = self.corpus(), self.choice["column"], self.choice["rows"]
+        if isinstance(texts, pd.DataFrame):
+            check_choice("column", column, list(texts))
+            texts = texts[column]
+        return texts.iloc[:rows] if isinstance(rows, int | None) else texts.loc[rows]
+
+    def withheld_from(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A result with row numbers in place of these texts, which may not be redistributed."""
+        texts = self.read()
+        names = {text: f"[{self.corpus.__name__} row {row}]" for row, text in texts.items() if text}
+        table = table.set_axis(texts.index) if len(table) == len(texts) else table.copy()
+        for column in table.select_dtypes(str):
+            table[column] = table[column].map(names).fillna(table[column])
+        return table
 
 
 def cache_folder() -> Path:

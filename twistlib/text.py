@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from itertools import takewhile
 
 import pandas as pd
 
@@ -110,6 +111,12 @@ def content_words(text: str) -> list[str]:
 def ngrams(found: Sequence[str], order: int) -> list[tuple[str, ...]]:
     """Every run of so many words in a row."""
     return list(zip(*(found[start:] for start in range(order)), strict=False))
+
+
+def shared_length(rows: Iterable[Sequence[object]]) -> int:
+    """How many words or tokens all the rows begin with."""
+    columns = zip(*rows, strict=False)
+    return sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, columns))
 
 
 def sentences(text: str) -> list[str]:

@@ -4,7 +4,7 @@ import pytest
 
 from twistlib import extend
 from twistlib.cli import main
-from twistlib.decoding import extending
+from twistlib.decoding.uniform import extending
 
 MODEL = "distilbert/distilgpt2"
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from twistlib.cli import main
-from twistlib.decoding import rewriting
+from twistlib.decoding.rewriting import rewriting
 
 SMALL = ["--model", "HuggingFaceTB/SmolLM2-135M", "--width", "6", "--format", "jsonl"]
 

@@ -4,9 +4,10 @@ from itertools import count
 import pandas as pd
 import pytest
 
-from twistlib import InputError, features, norms
+from twistlib import InputError, features
 from twistlib.complexity import FAMILIES, catalogue, extraction, parsing, stream_features
 from twistlib.errors import MissingData
+from twistlib.phonology import norms
 
 WITHOUT_NORMS = [family for family in FAMILIES if family != "psycholinguistic"]
 STORY = "The old dog slept in Paris because it rained. The dog woke, and Alice quickly fed it."

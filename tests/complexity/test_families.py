@@ -14,8 +14,9 @@ def test_the_catalogue_has_the_rows_of_the_paper_s_nine_tables():
 
 
 def test_editing_the_catalogue_changes_only_one_s_own_copy():
-    catalogue().drop("ari", inplace=True)
-    assert "ari" in catalogue().index
+    own = catalogue()
+    own.loc["ari", "family"] = "mine"
+    assert catalogue().family["ari"] == "formula"
 
 
 def test_names_add_to_families_in_the_order_given():

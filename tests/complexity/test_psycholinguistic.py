@@ -2,7 +2,8 @@
 
 import pytest
 
-from twistlib import features, norms
+from twistlib import features
+from twistlib.phonology import norms
 
 pytestmark = pytest.mark.needs(*norms.FILES)
 

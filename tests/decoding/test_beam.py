@@ -3,10 +3,10 @@ from dataclasses import fields
 
 import pytest
 
-from twistlib import InputError, generate, norms, score
+from twistlib import InputError, generate, score
 from twistlib.decoding import Weights
-from twistlib.decoding.scoring import Scorer
-from twistlib.phonology import initial_sound
+from twistlib.decoding.twisters.scoring import Scorer
+from twistlib.phonology import initial_sound, norms
 from twistlib.text import content_words, words
 from twistlib.wordlists import is_offensive
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from twistlib import InputError, extend, features, score
-from twistlib.decoding.drafts import Length
+from twistlib.decoding.uniform.drafts import Length
 from twistlib.models import load
 from twistlib.text import sentences, words
 
@@ -62,7 +62,7 @@ def test_any_feature_can_be_steered(lm):
 def test_any_causal_model_is_steered_as_if_it_had_no_cache(random_model, kind, monkeypatch):
     options = {"model": random_model(kind), "words": 14, "candidates": 3, "grade": 5, "top_p": 0.3}
     cached = extend([EASY, "A short one."], **options).text
-    monkeypatch.setattr("twistlib.decoding.readers.Cache", type("NoCache", (), {}))
+    monkeypatch.setattr("twistlib.models.readers.Cache", type("NoCache", (), {}))
     assert list(extend([EASY, "A short one."], **options).text) == list(cached)
     assert [len(words(text)) for text in cached] == [14, 14]
 

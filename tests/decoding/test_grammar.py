@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from twistlib.decoding.grammar import CLOSED_WORDS, can_end, may_follow, readings
-from twistlib.wordclasses import word_classes
+from twistlib.decoding.twisters.grammar import CLOSED_WORDS, can_end, may_follow, readings
+from twistlib.phonology.wordclasses import word_classes
 
 
 def is_sentence(text):

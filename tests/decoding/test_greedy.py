@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from twistlib import generate
 from twistlib.decoding import Rules
-from twistlib.decoding.listing import algorithm_1, judge
-from twistlib.decoding.rules import topic_sounds
+from twistlib.decoding.pacd.listing import algorithm_1, judge
+from twistlib.decoding.pacd.rules import topic_sounds
 from twistlib.decoding.topics import PAPER_PROMPT, encode_prompts
 from twistlib.experiments.twisters import everyday
 from twistlib.phonology import INITIAL_CONSONANTS, initial_sound

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from twistlib import InputError, rewrite, score
-from twistlib.decoding import rewriting
+from twistlib.decoding.rewriting import rewriting
 from twistlib.models import embed
-from twistlib.tasks import SETTINGS_FILE
+from twistlib.models.tasks import SETTINGS_FILE
 from twistlib.text import sentences, words
 from twistlib.wordlists import is_offensive
 

@@ -3,7 +3,7 @@ import pytest
 import torch
 from transformers import TopPLogitsWarper
 
-from twistlib.decoding.sampling import sample_nucleus
+from twistlib.models.sampling import sample_nucleus
 
 
 @pytest.mark.parametrize("top_p", [0.05, 0.5, 0.9, 1.0])

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 import torch
 
-from twistlib.decoding.stepping import STOP, decode
+from twistlib.models.token_loop import STOP, decode
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -7,7 +7,7 @@ import pytest
 from twistlib import InputError, generate, rewrite
 from twistlib.decoding.answers import answer
 from twistlib.models import load
-from twistlib.tasks import SETTINGS_FILE
+from twistlib.models.tasks import SETTINGS_FILE
 
 T5 = "google/flan-t5-small"
 

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from twistlib import InputError
-from twistlib.decoding.tree import Tree
+from twistlib.decoding.twisters.tree import Tree
 from twistlib.models import inference
 
 

@@ -1,7 +1,8 @@
 import pytest
 
-from twistlib import corpora, norms
+from twistlib import corpora
 from twistlib.experiments.feature_costs import OURS, feature_timings, streaming_memory
+from twistlib.phonology import norms
 
 
 @pytest.mark.needs(*corpora.UCTG, *norms.FILES)

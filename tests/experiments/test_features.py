@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from twistlib import corpora, norms
+from twistlib import corpora
 from twistlib.complexity.pos import CLASSES
 from twistlib.experiments.features import (
     RELEASED,
@@ -10,6 +10,7 @@ from twistlib.experiments.features import (
     shifts,
     uctg_features,
 )
+from twistlib.phonology import norms
 
 
 @pytest.mark.needs(*corpora.UCTG, *norms.FILES)

@@ -3,11 +3,12 @@
 import pandas as pd
 import pytest
 
-from twistlib import corpora, norms, text, uctg
+from twistlib import corpora, text, uctg
 from twistlib.errors import InputError
 from twistlib.experiments import generation
 from twistlib.experiments import generation_results as results
 from twistlib.experiments import generation_tuning as tuning
+from twistlib.phonology import norms
 
 CHEAP = ["flesch_kincaid_grade", "type_token_ratio"]  # measured without a parse
 

@@ -1,8 +1,9 @@
 import pandas as pd
 import pytest
 
-from twistlib import InputError, results
+from twistlib import InputError
 from twistlib.experiments.records import by_step, provenances, tally
+from twistlib.results.storage import write
 
 
 def test_records_are_added_up_by_step_version_and_machine(tmp_path, monkeypatch):
@@ -13,7 +14,7 @@ def test_records_are_added_up_by_step_version_and_machine(tmp_path, monkeypatch)
     for number, (step, seconds, torch, gpu) in enumerate(made):
         provenance = {"step": step, "seconds": seconds, "versions": {"torch": torch}}
         provenance |= {"hardware": {"cpu": "Z80", "cores": 2, "gpu": gpu}, "revisions": {}}
-        results.write(tmp_path / f"{number}.parquet", pd.DataFrame({"n": [1]}), provenance)
+        write(tmp_path / f"{number}.parquet", pd.DataFrame({"n": [1]}), provenance)
     records = provenances()
     assert list(records.machine) == ["2 cores, Z80", "A40", "2 cores, Z80"]
     assert by_step(records).reset_index().values.tolist() == [

@@ -3,14 +3,15 @@ from inspect import signature
 import pandas as pd
 import pytest
 import torch
+from twistlib.decoding.greedy import free, pacd
 
 import twistlib
-from twistlib import InputError, corpora, norms
+from twistlib import InputError, corpora
 from twistlib.cli import build_parser
-from twistlib.decoding import Rules, extending
-from twistlib.decoding.beam import beam
-from twistlib.decoding.greedy import free, pacd
+from twistlib.decoding import Rules
 from twistlib.decoding.topics import PAPER_PROMPT
+from twistlib.decoding.twisters.beam import beam
+from twistlib.decoding.uniform import extending
 from twistlib.experiments import speed
 from twistlib.experiments.decoding_costs import LISTING, PACD, pacd_timings
 from twistlib.experiments.speed import LARGE, SMALL_MODEL, awkward_costs, function_costs
@@ -21,6 +22,7 @@ from twistlib.experiments.speed_peers import stock_generate
 from twistlib.experiments.timing import run_python
 from twistlib.experiments.training_speed import DYNAMIC, OURS
 from twistlib.models import load
+from twistlib.phonology import norms
 
 needs_data = pytest.mark.needs(*corpora.BROWN, *norms.FILES)
 TOPICS = ["rural brewery", "sad songs by the sea"]

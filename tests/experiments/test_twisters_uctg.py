@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from twistlib import InputError, corpora, norms, results, score
+from twistlib import InputError, corpora, results, score
 from twistlib.experiments import twisters_uctg as twisting
 from twistlib.experiments import twisters_uctg_level as level
 from twistlib.experiments import twisters_uctg_steps as steps
@@ -13,6 +13,7 @@ from twistlib.experiments.evaluation import HUMAN
 from twistlib.experiments.judges import FLUENCY_JUDGE, MEANING_JUDGE
 from twistlib.experiments.training_runs import runs
 from twistlib.experiments.twisters import everyday, rewrites
+from twistlib.phonology import norms
 
 SMOL = "HuggingFaceTB/SmolLM2-360M"
 PROSE, SENTENCES = twisting.paraphrases(300), everyday("sentences", 100)

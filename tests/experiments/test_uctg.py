@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from twistlib import corpora, norms, text, uctg
+from twistlib import corpora, text, uctg
 from twistlib.complexity import features
 from twistlib.complexity.uniformity import clean_alike, welch_test
 from twistlib.experiments import uctg as steps
@@ -11,6 +11,7 @@ from twistlib.experiments import uctg_published as published
 from twistlib.experiments.features import RELEASED
 from twistlib.experiments.uctg_controls import uctg_levels, uctg_same_author
 from twistlib.experiments.uctg_splits import CORPORA, SPLITS, same_author
+from twistlib.phonology import norms
 
 CHEAP = ["flesch_kincaid_grade", "type_token_ratio"]  # measured without a parse
 

@@ -5,7 +5,7 @@ from tokenizers import ByteLevelBPETokenizer, processors
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM
 from transformers import PreTrainedTokenizerFast as Tokenizer
 
-from twistlib.tuned import PROMPTS
+from twistlib.models.tuned import PROMPTS
 
 PAIRS = pd.DataFrame(
     [

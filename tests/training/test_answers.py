@@ -3,9 +3,10 @@ from itertools import pairwise
 import pytest
 import torch
 
-from twistlib import models, tuned
+from twistlib import models
 from twistlib.decoding.answers import answer, answer_tokens
 from twistlib.errors import InputError
+from twistlib.models import tuned
 
 TEXTS = ["Bees.", "A storm shakes the houses on the hill.", "Some heavy birds.", "{style} {0}"]
 

@@ -6,9 +6,10 @@ import pytest
 import torch
 from filelock import FileLock
 
-from twistlib import models, tuned
+from twistlib import models
 from twistlib.decoding.answers import answer
 from twistlib.errors import InputError
+from twistlib.models import tuned
 from twistlib.training import Settings, train
 from twistlib.training.examples import target_losses
 from twistlib.training.fitting import memory_advice

@@ -3,8 +3,8 @@ import torch
 from torch.nn.functional import dropout
 
 from twistlib.experiments.training_speed import DYNAMIC, OURS, PADDED, training_speed
-from twistlib.kernels import fuse_activations
 from twistlib.models import open_model
+from twistlib.models.kernels import fuse_activations
 from twistlib.training.speed import cpu_kernels
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from twistlib.errors import InputError, check_at_least, check_choice
-from twistlib.notebook import PROFILES
+from twistlib.notebook.parameters import PROFILES
 from twistlib.tables import read_columns
 lazy from twistlib.complexity.families import select
 lazy from twistlib.complexity.uniformity.benchmark import PROTOCOLS
+lazy from twistlib.models.tasks import TASKS
 lazy from twistlib.phonology import parse_sounds
 lazy from twistlib.rating.forms import FORMS
-lazy from twistlib.tasks import TASKS
 
 INPUT = re.compile(r"input(_\w+)?|data|items|pairs|load|answers|corpus|file|checkpoint|\w*model")
 _PATH = re.compile(r"(\.{1,2}|~)?/.+|.+\.(csv|tsv|jsonl?|parquet|xlsx|txt)", re.IGNORECASE)

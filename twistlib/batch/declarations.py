@@ -17,7 +17,7 @@ from papermill.iorw import load_notebook_node
 from twistlib.batch.grids import Bare
 from twistlib.datasets import PROJECT_DATA
 from twistlib.errors import InputError
-from twistlib.notebook import KINDS, convert
+from twistlib.notebook.parameters import KINDS, convert
 
 _TYPES = {kind.__name__: kind for kind in KINDS}
 

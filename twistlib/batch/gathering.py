@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from twistlib import tidy
 from twistlib.batch.planning import Run
+from twistlib.notebook import tidy
 
 _OURS = ("notebook", "run", "status", *tidy.COLUMNS)
 

@@ -25,8 +25,8 @@ from twistlib.batch.keys import hide_keys, keys_pattern
 from twistlib.batch.planning import Notebooks, Run, plan
 from twistlib.errors import InputError, check_workers
 from twistlib.files import make_writable, write_whole
+from twistlib.notebook.tidy import shown_cells
 from twistlib.tables import write_table
-from twistlib.tidy import shown_cells
 lazy from twistlib import cluster
 
 # Each run as it ends, with a function that gives its notebook.

@@ -8,7 +8,7 @@ from typing import Any
 
 from twistlib.batch.checks import INPUT, exists, texts_in
 from twistlib.batch.planning import Run
-from twistlib.provenance import fingerprint
+from twistlib.results.provenance import fingerprint
 
 Stamp = dict[str, Any]
 Hash = Callable[[Path], Any]

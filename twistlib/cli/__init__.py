@@ -5,7 +5,6 @@ load is imported lazily. `run` returns a table, an iterator of tables, or nothin
 """
 
 import argparse
-import atexit
 import gc
 import logging
 import os

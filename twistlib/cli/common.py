@@ -10,8 +10,8 @@ lazy import pandas as pd
 from twistlib.errors import InputError, check_at_least
 lazy from twistlib.models import load
 lazy from twistlib.progress import progress
-lazy from twistlib.provenance import stamp
-lazy from twistlib.resuming import resumed
+lazy from twistlib.results.provenance import stamp
+lazy from twistlib.results.resuming import resumed
 lazy from twistlib.tables import read_texts, stream_texts
 lazy from twistlib.text import as_texts
 
@@ -184,4 +184,4 @@ def in_stream(
 
 def _decisive(args: argparse.Namespace) -> dict[str, Any]:
     options = {name: value for name, value in vars(args).items() if name not in _INCIDENTAL}
-    return options | {"verb": args.run.__module__}
+    return options | {"verb": args.run}

@@ -13,7 +13,7 @@ from twistlib.cli.common import (
     get_texts,
     in_batches,
 )
-lazy from twistlib.decoding.extending import check_room, extend, short_prompts
+lazy from twistlib.decoding.uniform.extending import check_room, extend, short_prompts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -14,7 +14,7 @@ from twistlib.cli.common import (
     in_batches,
 )
 lazy from twistlib.decoding.level import check_grade
-lazy from twistlib.decoding.rewriting import DEFAULT_MODEL, check_sources, rewrite
+lazy from twistlib.decoding.rewriting.rewriting import DEFAULT_MODEL, check_sources, rewrite
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -13,7 +13,7 @@ lazy import pandas as pd
 
 from twistlib.cli.common import given
 from twistlib.errors import InputError
-from twistlib.tasks import TASKS
+from twistlib.models.tasks import TASKS
 from twistlib.training.settings import PRECISIONS, Settings
 lazy from twistlib.training import train
 lazy from twistlib.training.trainer import processes

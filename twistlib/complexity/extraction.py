@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, cpu_count, delayed
 
-from twistlib import norms
 from twistlib.complexity import (
     discourse,
     formula,
@@ -28,7 +27,7 @@ from twistlib.complexity.families import Names, catalogue, select
 from twistlib.complexity.parsing import Parse, add_docs, check_model
 from twistlib.complexity.rates import Values
 from twistlib.errors import InputError, MissingData, check_workers
-from twistlib.phonology import pronounce_ahead
+from twistlib.phonology import norms, pronounce_ahead
 from twistlib.progress import progress
 from twistlib.text import Texts, as_text, as_texts, chunks
 

@@ -36,7 +36,7 @@ class Parse:
     """
 
     text: str
-    doc: Doc = field(init=False, repr=False)
+    doc: "Doc" = field(init=False, repr=False)  # noqa: UP037 (or the dataclass would load spaCy)
 
     @cached_property
     def sentences(self) -> list[str]:

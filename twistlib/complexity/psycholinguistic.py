@@ -5,11 +5,11 @@ from itertools import compress
 
 import numpy as np
 
-from twistlib import norms
 from twistlib.complexity.parsing import Parse
 from twistlib.complexity.pos import CONTENT
 from twistlib.complexity.rates import Values
 from twistlib.metrics.readability import ratio
+from twistlib.phonology import norms
 
 _BY_FORM = ("aoa_kuperman_per_word", "aoa_kuperman_per_sentence")
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from twistlib.phonology import syllables
 from twistlib.phonology.pronunciation import cmudict
+from twistlib.phonology.wordclasses import commonest_tags
 from twistlib.text import FUNCTION_WORDS
-from twistlib.wordclasses import commonest_tags
 
 _SUBORDINATORS = frozenset(
     "although because how if since that though unless when where whether while why".split()  # noqa: SIM905

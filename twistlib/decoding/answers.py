@@ -6,10 +6,10 @@ from typing import Any
 import torch
 from transformers import NoRepeatNGramLogitsProcessor
 
-from twistlib.decoding.stepping import STOP, decode
 from twistlib.errors import InputError, check_at_least
 from twistlib.models import LanguageModel, context_length, decoded
-from twistlib.tuned import encode, prompt
+from twistlib.models.token_loop import STOP, decode
+from twistlib.models.tuned import encode, prompt
 
 MAX_PROMPT_TOKENS = 2048
 

@@ -7,15 +7,16 @@ from typing import Any
 
 import pandas as pd
 
-from twistlib.decoding.beam import beam
-from twistlib.decoding.greedy import free, pacd
-from twistlib.decoding.rules import Rules
+from twistlib.decoding.free import free
+from twistlib.decoding.pacd.batched import pacd
+from twistlib.decoding.pacd.rules import Rules
 from twistlib.decoding.topics import as_topics
+from twistlib.decoding.twisters.beam import beam
 from twistlib.errors import InputError, check_at_least, check_at_most, check_choice
 from twistlib.models import ModelSource
+from twistlib.models.tuned import trained_task
 from twistlib.phonology import sound_pair
 from twistlib.text import Texts
-from twistlib.tuned import trained_task
 
 METHODS: dict[str, Callable[..., pd.DataFrame]] = {"beam": beam, "pacd": pacd, "free": free}
 MAX_N = 100

@@ -4,11 +4,12 @@ import zlib
 
 from twistlib.errors import InputError
 from twistlib.models import LanguageModel, context_length
+from twistlib.models.tasks import PROMPTS
+from twistlib.models.tuned import encode
 from twistlib.phonology import initial_sound
-from twistlib.tasks import PROMPTS
 from twistlib.text import Texts, as_texts, one_line, words
-from twistlib.tuned import encode
 
+PAPER_MODEL = "openai-community/gpt2"
 PAPER_PROMPT = PROMPTS["topic"]
 
 

@@ -13,8 +13,8 @@ from twistlib.experiments.timing import seconds_for
 from twistlib.results import step
 lazy from twistlib.decoding import generate
 lazy from twistlib.decoding.topics import PAPER_PROMPT
-lazy from twistlib.kernels import decoding_kernels, fast_products
 lazy from twistlib.models import LanguageModel, quietly
+lazy from twistlib.models.kernels import decoding_kernels, fast_products
 
 PACD, LISTING = "PACD", "Algorithm 1 as printed"
 STOCK, PRODUCTS, KERNELS = "generate", "generate with oneDNN", "generate with all our kernels"

@@ -11,7 +11,7 @@ from twistlib.experiments.evaluation import BEAM, HUMAN, WRITTEN, base_label
 from twistlib.experiments.training_runs import CASE_SOUNDS, CASES, Run
 from twistlib.experiments.twisters import rewrites, twisters
 from twistlib.metrics.evaluation import repetition
-from twistlib.tasks import INPUTS
+from twistlib.models.tasks import INPUTS
 from twistlib.text import words
 
 _LOOP = 1 / 3  # the share of repeated trigrams above which a text loops

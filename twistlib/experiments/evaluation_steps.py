@@ -8,8 +8,8 @@ from twistlib import corpora
 from twistlib.experiments.judges import FLUENCY_JUDGE, MEANING_JUDGE, judgements
 from twistlib.metrics.evaluation import BERT_MODEL, evaluate
 from twistlib.metrics.overlap import overlap
+from twistlib.models.tasks import INPUTS
 from twistlib.results import step
-from twistlib.tasks import INPUTS
 from twistlib.text import words
 
 

@@ -9,12 +9,12 @@ from multiprocessing import get_context
 import pandas as pd
 import psutil
 
-from twistlib import corpora, norms
+from twistlib import corpora
 from twistlib.complexity import features, stream_features
 from twistlib.complexity.pipeline import MODEL
 from twistlib.experiments.speed_peers import text_descriptives
 from twistlib.experiments.timing import seconds_for
-from twistlib.phonology import pronounce
+from twistlib.phonology import norms, pronounce
 from twistlib.results import step
 
 BARE = "spaCy alone"

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from twistlib import corpora, norms
+from twistlib import corpora
 from twistlib.complexity import catalogue, features
 from twistlib.datasets import fetch
+from twistlib.phonology import norms
 from twistlib.results import in_parts, step
 from twistlib.text import Texts, words
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from twistlib import corpora, norms, text
+from twistlib import corpora, text
 from twistlib.complexity import features
 from twistlib.complexity.uniformity import match_lengths, uctg
 from twistlib.complexity.uniformity.calibrated import normal_scores
@@ -17,6 +17,7 @@ from twistlib.complexity.uniformity.pairs import measure
 from twistlib.experiments.generation import given_texts
 from twistlib.experiments.uctg_published import COMPARISONS
 from twistlib.metrics.resampling import DRAWS, interval
+from twistlib.phonology import norms
 from twistlib.results import step
 
 WINDOW = 38  # words, for every system alike: the length of the shortest released prompt, cleaned

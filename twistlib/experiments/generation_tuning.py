@@ -14,8 +14,8 @@ from twistlib.complexity.uniformity.cleaning import tidy
 from twistlib.complexity.uniformity.writing_prompts import read_writing_prompts
 from twistlib.errors import InputError, check_choice
 from twistlib.experiments.training_steps import Recipe, training_curve, weights_folder
+from twistlib.models.tasks import TEXT
 from twistlib.results import step
-from twistlib.tasks import TEXT
 from twistlib.training.pairs import read_pairs
 lazy from twistlib.training import train
 
@@ -92,7 +92,7 @@ def _recipe(
     return {"pairs": table.groupby("split").head(texts or len(table)), "task": TEXT, **options}
 
 
-@step(files=GRADED)
+@step(files=GRADED, slow=True)
 def tuning_curve(model: str, tuning: Tuning) -> pd.DataFrame:
     """Train, or go on training. The table is that of `training_curve`."""
     return training_curve.__wrapped__(model, _recipe(**tuning))  # type: ignore[attr-defined]

@@ -11,7 +11,7 @@ from twistlib.metrics import score
 from twistlib.phonology import initial_sound
 from twistlib.results import step
 from twistlib.text import content_words, ngrams, words
-lazy from twistlib.decoding.beam import PROMPT
+lazy from twistlib.decoding.twisters.beam import PROMPT
 lazy from twistlib.models import embed, perplexity
 
 MEANING_JUDGE = "sentence-transformers/all-mpnet-base-v2"

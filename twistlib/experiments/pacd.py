@@ -8,8 +8,8 @@ import pandas as pd
 from IPython.display import Markdown
 
 from twistlib.results import in_parts, step
-lazy from twistlib.decoding.listing import algorithm_1
-lazy from twistlib.decoding.rules import Rules, topic_sounds
+lazy from twistlib.decoding.pacd.listing import algorithm_1
+lazy from twistlib.decoding.pacd.rules import Rules, topic_sounds
 lazy from twistlib.decoding.topics import PAPER_PROMPT, as_topics, encode_prompts
 lazy from twistlib.models import load
 lazy from twistlib.phonology import sound_pair
@@ -17,7 +17,7 @@ lazy from twistlib.phonology import sound_pair
 
 def listing_source() -> Markdown:
     """The two functions of the listing, for display. Importing them would load torch."""
-    source = (files("twistlib") / "decoding" / "listing.py").read_text(encoding="utf-8")
+    source = (files("twistlib") / "decoding/pacd/listing.py").read_text(encoding="utf-8")
     return Markdown(f"```python\n{source[source.index('def algorithm_1') :]}```")
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from twistlib import corpora, norms
+from twistlib import corpora
 from twistlib.datasets import PROJECT_DATA
 from twistlib.errors import check_choice
 from twistlib.experiments import speed_jobs
@@ -25,6 +25,7 @@ from twistlib.experiments.speed_jobs import (
     Job,
 )
 from twistlib.experiments.timing import run_python
+from twistlib.phonology import norms
 from twistlib.results import in_parts, step
 from twistlib.text import words
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from os.path import commonpath
 from typing import Any
 
 import pandas as pd
@@ -12,6 +11,7 @@ import twistlib
 from twistlib.experiments.timing import seconds_for
 from twistlib.experiments.training_speed import training_speed
 from twistlib.results import step
+from twistlib.text import shared_length
 lazy from twistlib.datasets import PROJECT_DATA
 lazy from twistlib.decoding.topics import PAPER_PROMPT, encode_prompts
 lazy from twistlib.models import LanguageModel, open_model
@@ -59,7 +59,7 @@ def parting_gap(lm: LanguageModel, topic: str, one: str, other: str) -> float:
     (prompt,) = encode_prompts(lm, PAPER_PROMPT, [topic], 0)
     end = lm.tokenizer.eos_token_id
     rows = [[*lm.tokenizer.encode(f" {t}", add_special_tokens=False), end] for t in (one, other)]
-    shared = list(commonpath(rows))  # type: ignore[type-var]
+    shared = rows[0][: shared_length(rows)]
     with torch.inference_mode():
         logits = lm.model(torch.tensor([prompt + shared])).logits[0, -1]
     first, second = (float(logits[row[len(shared)]]) for row in rows)

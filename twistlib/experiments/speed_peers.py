@@ -114,7 +114,7 @@ def greedy(
     items: pd.DataFrame, model: str, method: str, max_length: int = 0, max_tokens: int = 0
 ) -> list[str]:
     """Greedy decoding with no constraint, for as many tokens as we write."""
-    from twistlib.tasks import PROMPTS
+    from twistlib.models.tasks import PROMPTS
 
     return stock_generate(list(items.text), model, PROMPTS["topic"], max_length or max_tokens, 128)
 
@@ -123,7 +123,8 @@ def beam_search(
     items: pd.DataFrame, model: str, width: int, method: str = "", length: Any = (9,)
 ) -> list[str]:
     """A beam search with no constraint, as wide as ours, from our prompt, to our least length."""
-    from twistlib.decoding import beam, rewriting
+    from twistlib.decoding.rewriting import rewriting
+    from twistlib.decoding.twisters import beam
 
     template = beam.PROMPT if method else rewriting.PROMPT
     tokens = round(_TOKENS_A_WORD * length[0])

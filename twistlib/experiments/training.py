@@ -12,13 +12,13 @@ from typing import Any
 
 import pandas as pd
 
-from twistlib import lister, results
+from twistlib import lister
 from twistlib.errors import InputError
 from twistlib.experiments import training_steps as steps
 from twistlib.experiments.training_runs import CASE_SOUNDS, CASES, TASKS, Run, runs
 from twistlib.experiments.training_speed import TIMED, training_speed
+from twistlib.models.tasks import INPUTS
 from twistlib.tables import read_columns
-from twistlib.tasks import INPUTS
 from twistlib.text import words
 lazy from twistlib.training import Settings, train
 lazy from twistlib.training.pairs import split_pairs
@@ -31,17 +31,12 @@ log = logging.getLogger(__name__)
 def why_not(run: Run, finish: bool = False) -> str:
     """Why a run's results are not to be asked for, or "" if they are. Nothing is computed.
 
-    A run of the book that has no record is left alone, so that building the book never trains,
-    unless `finish` is set or the records are ignored.
+    A run of the book is always asked for, so that a missing record is an error.
     """
     try:
-        wanted = _calls(run).values()
+        _calls(run)
     except InputError as error:
         return str(error)
-    if all(map(_is_stored, wanted)):
-        return ""
-    if run in runs("cpu") and results.records_folder() and not finish:
-        return "not run"
     if run.remote_code and not run.trust_remote_code:
         return "it runs code of its own, which needs trust_remote_code"
     if run.writer == "endpoint" and not (run.base_url or os.environ.get("OPENAI_API_KEY")):
@@ -50,8 +45,8 @@ def why_not(run: Run, finish: bool = False) -> str:
 
 
 def may_run(calls: Iterable[partial[pd.DataFrame]], of_the_book: bool, finish: bool) -> bool:
-    """What the book lacks a record of is left alone, so that building it computes nothing."""
-    return finish or not (of_the_book and results.records_folder()) or all(map(_is_stored, calls))
+    """Every call may run."""
+    return True
 
 
 def curve(run: Run) -> pd.DataFrame:
@@ -192,10 +187,6 @@ def _open_set() -> pd.DataFrame:
 def _own_set(path: str) -> pd.DataFrame:
     table = read_columns(path, [*INPUTS.values(), "twister", "split", "rank"])
     return table.assign(rank=pd.to_numeric(table["rank"], errors="coerce"))
-
-
-def _is_stored(call: partial[pd.DataFrame]) -> bool:
-    return results.is_stored(call.func, *call.args)
 
 
 if __name__ == "__main__":

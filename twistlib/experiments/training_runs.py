@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from twistlib.errors import check_choice
-from twistlib.tasks import INPUTS
+from twistlib.models.tasks import INPUTS
 
 TASKS = tuple(INPUTS)
 PAPER_SIZES = (2_000, 4_000, 8_000, 13_000)

@@ -12,9 +12,10 @@ from twistlib import corpora, lister
 from twistlib.datasets import PROJECT_DATA, cache_folder
 from twistlib.experiments.timing import timed
 from twistlib.lister.prompts import request
-from twistlib.provenance import fingerprint
+from twistlib.models.tasks import INPUTS, is_finished
 from twistlib.results import in_parts, results_folder, step
-from twistlib.tasks import INPUTS, is_finished
+from twistlib.results.code import code_of
+from twistlib.results.provenance import fingerprint
 from twistlib.training.folder import last_checkpoint
 lazy from twistlib.decoding import generate
 lazy from twistlib.decoding.answers import answer_tokens
@@ -30,12 +31,12 @@ def weights_folder(model: str, recipe: Recipe) -> Path:
     """Where a run's weights are kept: with results that have a folder of their own, else cached."""
     shared = [(home / "results").resolve() for home in (PROJECT_DATA, cache_folder())]
     home = cache_folder() if results_folder().resolve() in shared else results_folder()
-    key = json.dumps(fingerprint("", {"model": model, **recipe}), sort_keys=True)
+    key = json.dumps([fingerprint("", {"model": model, **recipe}), code_of(train)], sort_keys=True)
     name = f"{Path(model).name}-{recipe['task']}-{len(recipe['pairs'])}"
     return home / "weights" / f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:8]}"
 
 
-@step()
+@step(slow=True)
 def training_curve(model: str, recipe: Recipe) -> pd.DataFrame:
     """Train, or go on training. `attrs["cpu_seconds"]` is the time taken; None if it resumed."""
     folder = weights_folder(model, recipe)

@@ -10,7 +10,7 @@ from twistlib.datasets import PROJECT_DATA
 from twistlib.errors import InputError
 from twistlib.results import in_parts, step
 lazy from twistlib.decoding import Weights, generate
-lazy from twistlib.decoding.rewriting import REWRITING, rewrite
+lazy from twistlib.decoding.rewriting.rewriting import REWRITING, rewrite
 
 _PART = {"beam": 24, "pacd": 256, "free": 256}  # topics saved at a time
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 import pandas as pd
 
-from twistlib import corpora, norms
+from twistlib import corpora
 from twistlib.complexity import uniformity
 from twistlib.complexity.uniformity.calibrated import FEWEST_PROMPTS
 from twistlib.complexity.uniformity.pairs import filled, log, measure, stack
@@ -14,6 +14,7 @@ from twistlib.complexity.uniformity.windows import FEWEST_WORDS
 from twistlib.errors import check_choice
 from twistlib.experiments.uctg_published import COMPARISONS
 from twistlib.metrics import score
+from twistlib.phonology import norms
 from twistlib.results import step
 from twistlib.text import words
 

@@ -5,13 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from twistlib import corpora, norms, text
+from twistlib import corpora, text
 from twistlib.complexity import uniformity
 from twistlib.complexity.uniformity.pairs import Pairs, measure, pair, stack
 from twistlib.datasets import PROJECT_DATA
 from twistlib.errors import MissingData
 from twistlib.experiments.features import uctg_features
 from twistlib.experiments.uctg_published import COMPARISONS
+from twistlib.phonology import norms
 from twistlib.results import step
 from twistlib.tables import read_columns
 

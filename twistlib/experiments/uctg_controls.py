@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from twistlib import corpora, norms
+from twistlib import corpora
 from twistlib.complexity.uniformity import uctg
 from twistlib.experiments.uctg_published import COMPARISONS
 from twistlib.experiments.uctg_splits import same_author
+from twistlib.phonology import norms
 from twistlib.results import in_parts, step
 
 _ESTIMATES = ["effect", "low", "high", "p", "p_adjusted"]

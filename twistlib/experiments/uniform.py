@@ -9,12 +9,13 @@ from typing import Any
 
 import pandas as pd
 
-from twistlib import corpora, norms, text
+from twistlib import corpora, text
 from twistlib.complexity.uniformity import clean_alike, uctg
 from twistlib.experiments.generation import given_texts
 from twistlib.experiments.timing import timed
 from twistlib.metrics import score
 from twistlib.metrics.evaluation import repetition
+from twistlib.phonology import norms
 from twistlib.results import in_parts, step
 lazy from twistlib import extend
 lazy from twistlib.models import perplexity

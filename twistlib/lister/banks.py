@@ -7,7 +7,7 @@ import pandas as pd
 
 from twistlib.phonology import INITIAL_CONSONANTS, lexicon, sound_pair
 lazy from twistlib.models import embed
-lazy from twistlib.semantics import word_vectors
+lazy from twistlib.models.semantics import word_vectors
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 

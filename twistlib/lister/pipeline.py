@@ -18,7 +18,7 @@ from twistlib.lister.splits import add_splits, add_transcriptions, drop_test_ove
 from twistlib.lister.topics import draw_topics, given_topics
 from twistlib.lister.writers import LocalWriter, Writer
 from twistlib.lister.writing import UNANSWERED, write_twisters
-from twistlib.provenance import fingerprint, is_on_disk
+from twistlib.results.provenance import fingerprint, is_on_disk
 from twistlib.tables import for_spreadsheets
 from twistlib.text import Texts
 

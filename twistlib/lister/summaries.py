@@ -36,7 +36,7 @@ def report(table: pd.DataFrame, folder: str | Path) -> str:
 
 def statistics(table: pd.DataFrame) -> pd.Series:
     """A column of the paper's Table 4: the size of a set, its vocabulary, and its mean lengths."""
-    texts = table.reindex(columns=["topic", "paraphrase", "twister"]).fillna("")
+    texts = table.reindex(columns=["topic", "paraphrase", "twister"], fill_value="").fillna("")
     lengths = texts.map(lambda text: len(words(text)) or None).astype(float).mean()
     vocabulary = {word for twister in table.twister for word in words(twister.lower())}
     sizes = pd.Series({"twisters": len(table), "vocabulary": len(vocabulary)})

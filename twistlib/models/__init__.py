@@ -1,7 +1,7 @@
 """Language models and sentence encoders: loading them, running them, and measuring with them."""
 
-from twistlib.models.measures import ENCODER, embed, perplexity
-from twistlib.models.opening import (
+lazy from twistlib.models.measures import ENCODER, embed, perplexity
+lazy from twistlib.models.opening import (
     LanguageModel,
     ModelSource,
     forget,
@@ -10,7 +10,7 @@ from twistlib.models.opening import (
     open_model,
     quietly,
 )
-from twistlib.models.running import (
+lazy from twistlib.models.running import (
     by_length,
     check_causal,
     context_length,

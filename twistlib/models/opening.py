@@ -24,8 +24,8 @@ from transformers import (
 lazy from peft import PeftConfig, PeftModel
 
 from twistlib.errors import InputError
-from twistlib.provenance import stamp
-from twistlib.tasks import CHECKPOINTS, SETTINGS_FILE, is_finished
+from twistlib.models.tasks import CHECKPOINTS, SETTINGS_FILE, is_finished
+from twistlib.results.provenance import stamp
 
 # Flan-T5 unties its head, a checkpoint holds a tied weight once, and two may be saved in a second.
 _NO_FAULTS = re.compile(

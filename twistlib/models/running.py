@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from twistlib.errors import InputError
-from twistlib.kernels import fast_products
+from twistlib.models.kernels import fast_products
 
 
 @contextmanager

@@ -9,9 +9,9 @@ import pandas as pd
 from IPython.display import HTML
 
 from twistlib.experiments.claims.rules import VERDICTS, Claim, as_table
+from twistlib.notebook.tidy import with_data
 from twistlib.plots.style import BLUE, GREY, RED
 from twistlib.plots.twisters import LEFT
-from twistlib.tidy import with_data
 
 _COLOURS = dict(zip(VERDICTS, (BLUE, RED, GREY), strict=True))
 _SIGNS = dict(zip(VERDICTS, "✓✗–", strict=True))

@@ -10,8 +10,8 @@ from IPython.display import display
 from twistlib.experiments.measures import NAMES, name
 from twistlib.metrics import score
 from twistlib.metrics.evaluation import settings
+from twistlib.notebook.showing import show
 from twistlib.plots.twisters import show_twisters
-from twistlib.showing import show
 from twistlib.wordlists import is_offensive
 
 _LONGEST = 240  # characters of an output that are shown

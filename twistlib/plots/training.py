@@ -9,8 +9,8 @@ from IPython.display import HTML
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from twistlib.models.tasks import INPUTS, PROMPTS
 from twistlib.plots.style import BLUE, GREEN, GREY
-from twistlib.tasks import INPUTS, PROMPTS
 
 TASK_NAMES = {"topic": "Topic to twister", "style": "Style transfer"}
 

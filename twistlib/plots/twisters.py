@@ -11,7 +11,7 @@ from IPython.display import HTML
 from twistlib.phonology import INITIAL_CONSONANTS, IPA, initial_sound, parse_sounds
 from twistlib.plots.style import BLUE, ORANGE
 from twistlib.text import WORD, content_words, normalise
-from twistlib.tidy import with_data
+lazy from twistlib.notebook.tidy import with_data
 
 # Translucent, so that they suit light and dark pages; the line tells them apart without colour.
 _MARKS = [

@@ -7,9 +7,9 @@ import pandas as pd
 from IPython.display import HTML
 from matplotlib.figure import Figure
 
+from twistlib.notebook.tidy import with_data
 from twistlib.plots.style import BLUE, GREEN, GREY, ORANGE
 from twistlib.plots.uctg import family_label
-from twistlib.tidy import with_data
 from twistlib.wordlists import is_offensive
 
 COLOURS = {"Human": GREEN, "Nucleus": ORANGE, "Uniform": BLUE}

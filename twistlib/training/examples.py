@@ -12,10 +12,10 @@ import torch
 
 from twistlib.errors import InputError
 from twistlib.models import LanguageModel, by_length, context_length, inference, padded, plain_ids
-from twistlib.tasks import INPUTS, TEXT
+from twistlib.models.tasks import INPUTS, TEXT
+from twistlib.models.tuned import encode, prompt
 from twistlib.text import one_line
 from twistlib.training.settings import Settings
-from twistlib.tuned import encode, prompt
 
 IGNORED = -100
 

@@ -19,8 +19,8 @@ lazy from transformers.pytorch_utils import Conv1D
 from twistlib.errors import InputError
 from twistlib.files import write_whole
 from twistlib.models import LanguageModel, forget, open_model, quietly
-from twistlib.provenance import fingerprint, model_folders
-from twistlib.tasks import CHECKPOINTS, CURVE, is_finished
+from twistlib.models.tasks import CHECKPOINTS, CURVE, is_finished
+from twistlib.results.provenance import fingerprint, model_folders
 from twistlib.training import folder as run_folder
 from twistlib.training.examples import encode_pairs
 from twistlib.training.pairs import Pairs, split_pairs

@@ -8,7 +8,7 @@ from typing import Any
 
 from twistlib.errors import InputError
 from twistlib.files import exclusive, write_whole
-from twistlib.tasks import CHECKPOINTS, SETTINGS_FILE, is_finished
+from twistlib.models.tasks import CHECKPOINTS, SETTINGS_FILE, is_finished
 
 BASE = "base"  # in the settings, for a local model only: the digests of its files
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pandas as pd
 
 from twistlib.errors import InputError, check_at_least, reading
+from twistlib.models.tasks import INPUTS, TEXT
 from twistlib.tables import read_columns, read_text_table
-from twistlib.tasks import INPUTS, TEXT
 from twistlib.text import as_text, as_texts
 from twistlib.training.settings import Settings
 

@@ -5,7 +5,7 @@ from math import inf
 from typing import Any, Self
 
 from twistlib.errors import InputError, check_at_least, check_choice
-from twistlib.tasks import TASKS, TEXT
+from twistlib.models.tasks import TASKS, TEXT
 
 PRECISIONS = ("auto", "bf16", "float32")
 

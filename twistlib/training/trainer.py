@@ -15,8 +15,8 @@ from accelerate import PartialState
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from twistlib.errors import InputError
-from twistlib.kernels import fuse_activations
 from twistlib.models import LanguageModel
+from twistlib.models.kernels import fuse_activations
 from twistlib.progress import progress
 from twistlib.training.examples import Example, SimilarLengths, collate, token_losses
 from twistlib.training.settings import Settings

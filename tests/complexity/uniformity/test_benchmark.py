@@ -3,8 +3,9 @@ import random
 import pandas as pd
 import pytest
 
-from twistlib import InputError, datasets, norms, uctg
+from twistlib import InputError, datasets, uctg
 from twistlib.complexity.uniformity import similarity
+from twistlib.phonology import norms
 
 SHORT = ["cat", "dog", "sun", "ran", "big", "tree", "over", "little", "garden", "seven", "it's"]
 LONG = ["university", "complicated", "it's", "photography", "the", "independent"]

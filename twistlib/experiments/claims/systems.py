@@ -1,7 +1,6 @@
 """Train & Constrain's claims on its systems: sections 6, 8 and 9."""
 
 from collections.abc import Iterable
-from os.path import commonpath
 
 import pandas as pd
 
@@ -13,6 +12,7 @@ from twistlib.experiments.training_runs import CASE_SOUNDS, CASES, TASKS
 from twistlib.experiments.twisters import twisters
 from twistlib.metrics.evaluation import summarise
 from twistlib.phonology import IPA
+from twistlib.text import shared_length
 
 # How GPT-2's twisters in the paper's Table 16 begin, for each of the `CASE_SOUNDS`.
 OPENINGS = (
@@ -27,7 +27,7 @@ _TASKS = {"topic": ("From a topic", "Table 6"), "style": ("From prose", "Table 8
 def shared_words(texts: Iterable[str]) -> list[int]:
     """How many opening words each of the first three texts shares with its one of `OPENINGS`."""
     pairs = zip(texts, OPENINGS, strict=False)
-    return [len(commonpath([ours.split(), theirs.split()])) for ours, theirs in pairs]
+    return [shared_length([ours.split(), theirs.split()]) for ours, theirs in pairs]
 
 
 def _values(found: Evaluation, *chosen: str) -> pd.DataFrame:

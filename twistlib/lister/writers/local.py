@@ -11,10 +11,10 @@ from twistlib.lister.prompts import Request
 from twistlib.lister.replies import Reply
 from twistlib.lister.writers.base import Sampling, Save
 from twistlib.progress import progress
-lazy from twistlib.decoding.sampling import sample_nucleus
-lazy from twistlib.decoding.stepping import STOP, decode
 lazy from twistlib.decoding.topics import topic_seed
 lazy from twistlib.models import ModelSource, context_length, load
+lazy from twistlib.models.sampling import sample_nucleus
+lazy from twistlib.models.token_loop import STOP, decode
 
 LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
@@ -26,7 +26,7 @@ class LocalWriter(Sampling):
     Each reply draws on `seed` and its request alone, so a resumed run writes the same.
     """
 
-    model: ModelSource = LOCAL_MODEL
+    model: "ModelSource" = LOCAL_MODEL  # noqa: UP037 (a dataclass would load torch for it)
     seed: int = 0
     batch_size: int = 32
 

@@ -1,0 +1,1 @@
+"""Phoneme-aware constrained decoding (PACD), Algorithm 1 of Train & Constrain."""

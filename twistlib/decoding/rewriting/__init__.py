@@ -1,0 +1,1 @@
+"""Prose rewritten as a twister."""

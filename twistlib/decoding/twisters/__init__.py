@@ -1,0 +1,1 @@
+"""Twisters by a beam search over whole words."""

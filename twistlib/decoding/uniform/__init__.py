@@ -1,0 +1,1 @@
+"""Continuations that keep their prompt's complexity."""

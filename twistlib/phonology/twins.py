@@ -1,0 +1,44 @@
+"""Near twins: words whose phonemes differ in at most half their places, as brake, broke, black."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
+
+from twistlib.phonology.inventory import PHONEMES, VOWELS
+from twistlib.phonology.pronunciation import pronounce
+
+TWIN_DISTANCE = 0.5
+
+_LETTERS = {sound: chr(ord("A") + place) for place, sound in enumerate(PHONEMES)}
+
+
+def twin_distances(words: Sequence[str], others: Sequence[str]) -> np.ndarray:
+    """For each word and each other word, the share of their phonemes that an edit must change."""
+    rows, columns = (
+        ["".join(_LETTERS[sound] for sound in pronounce(word).phonemes) for word in group]
+        for group in (words, others)
+    )
+    return cdist(rows, columns, scorer=Levenshtein.normalized_distance)
+
+
+def onset(word: str) -> tuple[str, ...]:
+    """The consonants before a word's first vowel: ("S", "T", "R") for "street"."""
+    sounds = pronounce(word).phonemes
+    return sounds[: next((at for at, sound in enumerate(sounds) if sound in VOWELS), len(sounds))]
+
+
+def contrast(word: str, other: str) -> tuple[str, str, str] | None:
+    """The two sounds that tell a minimal pair apart, and their place: initial, medial or final.
+
+    None if the words differ in any other way than by one sound.
+    """
+    first, second = pronounce(word).phonemes, pronounce(other).phonemes
+    if len(first) != len(second):
+        return None
+    places = [at for at, sound in enumerate(first) if sound != second[at]]
+    if len(places) != 1:
+        return None
+    (at,) = places
+    return first[at], second[at], {0: "initial", len(first) - 1: "final"}.get(at, "medial")
