@@ -11,6 +11,7 @@ from twistlib.datasets import fetch
 from twistlib.text import (
     FUNCTION_WORDS,
     MAX_TEXT_LENGTH,
+    WORD,
     as_texts,
     chunks,
     content_words,
@@ -33,6 +34,24 @@ from twistlib.text import (
         ("cafe\u0301 soft\u00adware", ["café", "software"]),
         ("Привет, мир", ["Привет", "мир"]),
         ("... _ 🐚 !", []),
+        ("1. Open the box.\n2. Take the toy.", ["Open", "the", "box", "Take", "the", "toy"]),
+        ("Bark at [cats](https://example.com/cats).", ["Bark", "at", "cats"]),
+        ("See https://example.com/a_b?c=1, too", ["See", "https://example.com/a_b?c=1", "too"]),
+        ("Ask jo@example.org or example.com.", ["Ask", "jo@example.org", "or", "example.com"]),
+        ("Run:\n```py\nx = 1\n```\n![a cat](c.png) `ls`", ["Run", "ls"]),
+        ("<p>Fish &amp; <b>chips</b></p>", ["Fish", "&", "chips"]),
+        ("    An indented line", ["An", "indented", "line"]),
+        ("It was\n1999. So", ["It", "was", "1999", "So"]),
+        (
+            "section 4.2.1, at 12:01am, 1/2 of -5",
+            ["section", "4.2.1", "at", "12:01am", "1/2", "of", "-5"],
+        ),
+        ("pages 3-5 on 1/2/2020", ["pages", "3", "5", "on", "1", "2", "2020"]),
+        ("Henry VIII, World War II", ["Henry", "the", "8th", "World", "War", "2"]),
+        (
+            "Mary I said, the book I read, an IV",
+            ["Mary", "I", "said", "the", "book", "I", "read", "an", "IV"],
+        ),
     ],
 )
 def test_words(text, expected):
@@ -57,6 +76,18 @@ def test_content_words_are_lower_case_and_leave_out_function_words():
         ("He joined Acme Inc. Then he left.", 2),
         ("A title\n\nA line\nthat wraps", 2),
         (" ... ?! ", 0),
+        ("What to pack\n\n- a warm coat\n- two socks\n- a red hat", 4),
+        ("What to pack\n• a warm coat\n• two socks", 3),
+        ("# Title\n**Key points**\nIt rains\nall day.", 3),
+        ("1. Open the box.\n2. Take the toy.", 2),
+        ("| a | b |\n|---|---|\n| c | d |", 2),
+        ("The fare went up.People were cross.They took the bus.", 3),
+        ("Dr. Fox likes the U.S. Army.", 1),
+        ("He lives in the U.S. She does not.", 2),
+        ("Take vitamin C. It helps. Lee et al. say so on p. 5.", 3),
+        ("We met at 9 a.m. Monday. We left at 5 p.m. Tom stayed.", 3),
+        ("See section 4.2.1 for more. It is short.", 2),
+        ("Go to www.Example.Com now.", 1),
     ],
 )
 def test_sentences(text, count):
@@ -65,7 +96,7 @@ def test_sentences(text, count):
 
 @given(st.text("aI9 .!?'\"\n-é’"))
 def test_sentences_share_out_the_words(text):
-    assert [word for sentence in sentences(text) for word in words(sentence)] == words(text)
+    assert [word for sentence in sentences(text) for word in WORD.findall(sentence)] == words(text)
 
 
 @pytest.mark.parametrize(
@@ -78,6 +109,7 @@ def test_sentences_share_out_the_words(text):
         ("a", "'", "", 1),
         ("", "a.", "", 1),
         ("1", ",000", "", 1),
+        ("", "a_", "", 200_000),
     ],
 )
 def test_long_runs_that_would_stall_a_backtracking_pattern(start, unit, end, count):

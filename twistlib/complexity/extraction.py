@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, count, islice
 from math import nan
 from numbers import Real
@@ -65,6 +65,7 @@ def features(
     extra: OwnFeatures | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    as_written: bool = False,
 ) -> pd.DataFrame:
     """The complexity features of each text: a row a text, in order, and a column a feature.
 
@@ -73,11 +74,20 @@ def features(
     number. `workers` is the number of processes; by default a large input uses every core.
     With `scheduler`, the address of a Dask cluster, its workers do the work.
 
+    A text is read as `twistlib.text.prose` reads it. With `as_written`, it is taken as plain text
+    and nothing is put right, as in the UCTG paper's own protocol.
+
     An undefined value is NaN, as is the whole row of a text without words. So are features whose
     word norms cannot be had: a warning says so, and `attrs["missing"]` maps each to the remedy.
     """
     parts = stream_features(
-        as_texts(texts), families, names, extra=extra, workers=workers, scheduler=scheduler
+        as_texts(texts),
+        families,
+        names,
+        extra=extra,
+        workers=workers,
+        scheduler=scheduler,
+        as_written=as_written,
     )
     table = pd.concat(parts, ignore_index=True)
     return table.set_axis(texts.index) if isinstance(texts, pd.Series) else table
@@ -91,9 +101,10 @@ def stream_features(
     extra: OwnFeatures | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    as_written: bool = False,
 ) -> Iterator[pd.DataFrame]:
     """The table of `features` in consecutive parts, reading the texts only as they are needed."""
-    job = _plan(select(families, names), extra or {})
+    job = replace(_plan(select(families, names), extra or {}), as_written=as_written)
     check_workers(workers, scheduler)
     texts = texts if isinstance(texts, Iterator) else as_texts(texts)
     total = len(texts) if isinstance(texts, Sized) else None
@@ -108,6 +119,7 @@ class _Job:
     measures: list[str]
     extra: OwnFeatures
     missing: dict[str, str]
+    as_written: bool = False
 
     @property
     def needs_parse(self) -> bool:
@@ -118,7 +130,8 @@ class _Job:
             return self._measure(texts)
 
     def _measure(self, texts: list[str]) -> np.ndarray:
-        parses = {row: parse for row, parse in enumerate(map(Parse, texts)) if parse.words}
+        every = (Parse(text, self.as_written) for text in texts)
+        parses = {row: parse for row, parse in enumerate(every) if parse.words}
         if not _SYLLABIC.isdisjoint(self.measures):
             pronounce_ahead({word for parse in parses.values() for word in parse.words})
         if parses and self.needs_parse:

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.util import find_spec
 from itertools import accumulate, islice
@@ -16,7 +15,7 @@ lazy from spacy.tokens import Doc, Token
 from twistlib.complexity.phrases import Phrases, find_phrases
 from twistlib.complexity.pipeline import MODEL, pipeline
 from twistlib.errors import MissingData
-from twistlib.text import WORD, chunks, sentences
+from twistlib.text import PLAIN_WORD, WORD, chunks, sentences, split_sentences
 
 MAX_TREE = 5_000  # characters; a longer sentence is parsed in pieces, which bounds the memory
 
@@ -27,7 +26,6 @@ _CUT = re.compile(rf"\S.{{0,{MAX_TREE}}}\S*")  # ends at a space
 _THREADS = ThreadpoolController()
 
 
-@dataclass
 class Parse:
     """What a feature is computed from.
 
@@ -35,26 +33,34 @@ class Parse:
     spaces, but cuts them more finely: "she'll" is one word and two tokens, a comma only a token.
     """
 
-    text: str
-    doc: "Doc" = field(init=False, repr=False)  # noqa: UP037 (or the dataclass would load spaCy)
+    doc: Doc
+
+    def __init__(self, text: str, as_written: bool = False) -> None:
+        self.text = text
+        self.as_written = as_written  # take the text as plain, with nothing put right
 
     @cached_property
     def sentences(self) -> list[str]:
         """The sentences, with each run of white space made one space."""
-        return [" ".join(sentence.split()) for sentence in sentences(self.text)]
+        split = split_sentences if self.as_written else sentences
+        return [" ".join(sentence.split()) for sentence in split(self.text)]
+
+    @property
+    def _word(self) -> re.Pattern[str]:
+        return PLAIN_WORD if self.as_written else WORD
 
     @cached_property
     def words(self) -> list[str]:
         """The words, as written."""
-        return WORD.findall(" ".join(self.sentences))
+        return self._word.findall(" ".join(self.sentences))
 
     @cached_property
     def tokens(self) -> list[Token]:
         """For each word, the token that it begins in: "she" for "she'll", "5" for "$5"."""
         tokens = list(self.doc)
         starts = [token.idx for token in tokens]
-        found = WORD.finditer(" ".join(self.sentences))
-        places = (word.start() + (not word[0][0].isalnum()) for word in found)
+        found = self._word.finditer(" ".join(self.sentences))
+        places = (word.start() + (len(word[0]) > 1 and not word[0][0].isalnum()) for word in found)
         return [tokens[bisect_right(starts, place) - 1] for place in places]
 
     @cached_property

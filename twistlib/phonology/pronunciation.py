@@ -10,6 +10,7 @@ from twistlib.phonology.guessing import guess, guess_ahead
 from twistlib.phonology.inventory import IPA, PHONEMES, VOWELS
 from twistlib.phonology.numbers import NUMBER, spell_number
 from twistlib.text import TITLES, normalise, words
+from twistlib.text.splitting import ADDRESS
 from twistlib.wordlists import packaged_text
 
 # A homograph gets one reading: CMUdict's first, except where its second is the usual one.
@@ -21,6 +22,7 @@ _SPELLINGS = str.maketrans(
     {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ð": "th", "þ": "th"}
     | {"½": " half ", "¼": " quarter ", "¾": " three quarters "}
 )
+_SYMBOLS = {"&": "and", "+": "plus", "=": "equals", "×": "times"}
 # Said letter by letter: "mp" and "pdf", but not "brrr".
 _INITIALISM = re.compile(r"(?!.*(.)\1)[b-df-hj-np-tv-xz]{2,5}")
 
@@ -80,7 +82,11 @@ def _spoken_parts(word: str) -> list[str]:
         plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
         if any(letter.isalpha() and not letter.isascii() for letter in plain):
             return []
-    plain = NUMBER.sub(spell_number, TITLES.get(plain.removesuffix("."), plain))
+    plain = _SYMBOLS.get(plain) or TITLES.get(plain.removesuffix("."), plain)
+    if "." in plain and re.fullmatch(ADDRESS, plain, re.VERBOSE):  # only its host is said
+        host = re.sub(r"^(?:https?://)?(?:www\.)?", "", plain).partition("/")[0]
+        plain = host.replace(".", " dot ").replace("@", " at ")
+    plain = NUMBER.sub(spell_number, plain)
     return re.findall(r"\b[a-z]\.(?=[a-z]\.)|(?<=\.)[a-z]\.|[a-z]+(?:'[a-z]+)*", plain)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import torch
 from accelerate import PartialState
+from torch.utils.data import DataLoader
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from twistlib.errors import InputError
@@ -52,7 +53,7 @@ def arguments(settings: Settings, folder: Path, rows: int, **overrides: Any) -> 
         "per_device_train_batch_size": settings.batch_size // parts,
         "per_device_eval_batch_size": settings.batch_size // parts,
         "gradient_accumulation_steps": settings.accumulate,
-        "gradient_checkpointing": settings.gradient_checkpointing,
+        "activation_checkpointing": settings.gradient_checkpointing,
         "learning_rate": settings.learning_rate,
         "lr_scheduler_type": "constant",
         "optim": "adamw_torch_fused",  # with no weight decay, AdamW is Adam
@@ -111,7 +112,7 @@ class TargetTrainer(Trainer):
         self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
     ) -> Any:
         # Gradient checkpointing would draw its masks again outside the context, and get others.
-        fast = self.args.use_cpu and model.training and not self.args.gradient_checkpointing
+        fast = self.args.use_cpu and model.training and not self.args.activation_checkpointing
         with cpu_kernels() if fast else nullcontext():
             losses = token_losses(model, self.head, inputs)
         self.sums[model.training] += torch.stack(
@@ -132,14 +133,15 @@ class TargetTrainer(Trainer):
                     raise InputError("the loss is no longer finite; lower learning_rate")
         super().log(logs, start_time)
 
-    def _get_train_sampler(self, train_dataset: Any = None) -> SimilarLengths:
+    def get_train_dataloader(self) -> DataLoader[Example]:
+        rows: Any = self.train_dataset
         group = self.get_total_train_batch_size(self.args)
-        return SimilarLengths(
-            train_dataset, group, self.args.seed, lambda: int(self.state.epoch or 0)
+        order = SimilarLengths(rows, group, self.args.seed, lambda: int(self.state.epoch or 0))
+        size, pinned = self.args.train_batch_size, self.args.dataloader_pin_memory
+        loader = DataLoader(
+            rows, size, sampler=order, collate_fn=self.data_collator, pin_memory=pinned
         )
-
-    def _get_grad_norm(self, model: Any, grad_norm: Any = None) -> Any:
-        return grad_norm  # Trainer would read every gradient twice more, only to log their norm
+        return self.accelerator.prepare(loader)
 
     def curve(self) -> pd.DataFrame:
         """The losses so far: `step`, `epoch`, `train_loss`, `validation_loss`, `best`."""

@@ -62,7 +62,8 @@ def uctg(
     pairs = {system: filled(table) for system, table in given.items()}
     if protocol == "calibrated":
         pairs = {system: _windows(system, table, words, seed) for system, table in pairs.items()}
-    values = measure(pairs, families=families, names=names, extra=extra, workers=workers)
+    choice = {"families": families, "names": names, "extra": extra, "workers": workers}
+    values = measure(pairs, **choice, as_written=protocol == "paper")
     tests = {}
     for system, table in pairs.items():
         sides = values.loc[table.prompt], values.loc[table.continuation]

@@ -16,7 +16,7 @@ from twistlib.models import LanguageModel, context_length
 from twistlib.models.sampling import sample_nucleus
 from twistlib.models.token_loop import STOP, decode
 from twistlib.models.tokens import token_spellings, token_words
-from twistlib.text import WORD, normalise, sentences
+from twistlib.text import WORD, normalise, split_sentences
 
 STRIDE = 6  # tokens that the drafts write before one is chosen
 
@@ -36,7 +36,7 @@ class Length:
         if len(found) <= self.least:
             return None
         end = 0
-        for sentence in sentences(text)[:-1]:
+        for sentence in split_sentences(text)[:-1]:
             end = text.index(sentence, end) + len(sentence)
             if self.least <= sum(word.end() <= end for word in found) <= self.most:
                 return text[:end]

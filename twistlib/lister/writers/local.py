@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 lazy import torch
@@ -12,7 +13,7 @@ from twistlib.lister.replies import Reply
 from twistlib.lister.writers.base import Sampling, Save
 from twistlib.progress import progress
 lazy from twistlib.decoding.topics import topic_seed
-lazy from twistlib.models import ModelSource, context_length, load
+lazy from twistlib.models import context_length, load
 lazy from twistlib.models.sampling import sample_nucleus
 lazy from twistlib.models.token_loop import STOP, decode
 
@@ -26,7 +27,7 @@ class LocalWriter(Sampling):
     Each reply draws on `seed` and its request alone, so a resumed run writes the same.
     """
 
-    model: "ModelSource" = LOCAL_MODEL  # noqa: UP037 (a dataclass would load torch for it)
+    model: Any = LOCAL_MODEL  # as for `load`; naming its type here would import torch
     seed: int = 0
     batch_size: int = 32
 

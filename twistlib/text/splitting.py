@@ -1,18 +1,9 @@
-"""The one definition of text, word and sentence. Syllables are counted in `phonology`."""
+"""Cutting plain text into words and sentences."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
-
-import pandas as pd
-
-from twistlib.errors import InputError
-
-Texts = str | Iterable[str | None]
-
-MAX_TEXT_LENGTH = 1_000_000  # characters: a long novel
-MAX_TOPIC_LENGTH = 500
 
 # The 179 English stop words of NLTK, which Train & Constrain takes as its function words.
 FUNCTION_WORDS = frozenset(
@@ -46,7 +37,7 @@ TITLES = {
     "vs": "versus",
 }
 
-WORD = re.compile(
+PLAIN_WORD = re.compile(
     r"""
       (?:[A-Za-z]\.){2,}                                        # U.S., a.m.
     | [$£€]?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:%|'?[^\W_]+)?      # 1,000.5  $5  50%  2nd  1990's
@@ -54,7 +45,25 @@ WORD = re.compile(
     """,
     re.VERBOSE,
 )
-_BOUNDARY = re.compile(r"(?<![.!?…])[.!?…]++[\"'”»)\]]*+(?:\s++|$)|\n[^\S\n]*+\n\s*+")
+ADDRESS = r"""(?<![\w.@-])(?:
+      (?:https?://|www\.) [^\s<>]{0,2000} [^\s<>.,;:!?)\]"'”]
+    | [\w.+-]{1,64}+ @ [\w-]{1,64}+ (?:\.[a-z\d-]{2,64}+){1,4}
+    | (?:[\w-]{1,64}+\.){1,4} (?:com|org|net|edu|gov|io|uk)\b (?:/[\w/-]{0,2000}+)?
+)"""
+WORD = re.compile(
+    ADDRESS
+    + r"""
+    | \d\d?:\d\d(?!\d) (?i:[ap]m\b|[ap]\.m\.)?                  # 12:01am
+    | (?<![\d/])\d{1,3}/\d{1,3}(?![\d/])                        # 1/2, but not a date
+    | \d++(?:\.\d++){2,}+                                       # 4.2.1
+    | (?<![^\s(])[-−](?=[$£€]?\d)[$£€]?\d+(?:[,.]\d+)*+%?       # -5
+    | & | (?<=[\d ])[+=×](?=[\d ])                              # and, plus, equals, times
+    | """
+    + PLAIN_WORD.pattern,
+    re.VERBOSE,
+)
+GLUE = "\u2007"  # a space at which no sentence ends
+_BOUNDARY = re.compile(r"(?<![.!?…])[.!?…]++[\"'”»)\]]*+(?:(?!\u2007)\s++|$)|\n[^\S\n]*+\n\s*+")
 _NOT_AN_END = re.compile(
     rf"(?<![\w'])(?:(?i:{'|'.join(TITLES)}|e\.g|i\.e)|Rev|Gen|Gov|Sen|Rep|(?<!\.)[A-HJ-Z])\Z"
 )
@@ -62,30 +71,6 @@ _MAYBE_AN_END = re.compile(
     r"\b(?:etc|approx|Corp|Inc|Co|Ltd|Bros|Jr|Sr|No|Fig|Jan|Feb|Apr|Aug|Sept?|Oct|Nov|Dec)\Z"
 )
 _PLAIN = str.maketrans("’ʼ‘", "'''", "\u00ad\u200b\ufeff")
-
-
-def as_texts(texts: Texts, name: str = "text") -> list[str]:
-    """One string or any sequence of them as a list; a missing value becomes the empty text.
-
-    `name` is what a refusal calls each. A "topic" has a lower limit on its length.
-    """
-    if isinstance(texts, str):
-        texts = [texts]
-    if isinstance(texts, bytes | Mapping | pd.DataFrame) or not isinstance(texts, Iterable):
-        raise InputError(f"expected a {name} or a sequence of them, not {type(texts).__name__}")
-    limit = MAX_TOPIC_LENGTH if name == "topic" else MAX_TEXT_LENGTH
-    return [as_text(text, f"{name} {number}", limit) for number, text in enumerate(texts, 1)]
-
-
-def as_text(text: object, name: str, limit: int = MAX_TEXT_LENGTH) -> str:
-    """Check one text: a string within the length limit, or a missing value, which is empty."""
-    if not isinstance(text, str):
-        if pd.isna(text) is True:
-            return ""
-        raise InputError(f"{name} is not a string: {text!r:.60}")
-    if len(text) > limit:
-        raise InputError(f"{name} has {len(text):,} characters; the limit is {limit:,}")
-    return text
 
 
 def normalise(text: str) -> str:
@@ -96,16 +81,6 @@ def normalise(text: str) -> str:
 def one_line(text: str) -> str:
     """A normalised text on one line, with single spaces."""
     return " ".join(normalise(text).split())
-
-
-def words(text: str) -> list[str]:
-    """The words of a text. A contraction or a number is one word; a hyphen parts two."""
-    return WORD.findall(normalise(text))
-
-
-def content_words(text: str) -> list[str]:
-    """The words that are not function words, in lower case."""
-    return [word for word in words(text.lower()) if word not in FUNCTION_WORDS]
 
 
 def ngrams(found: Sequence[str], order: int) -> list[tuple[str, ...]]:
@@ -119,17 +94,19 @@ def shared_length(rows: Iterable[Sequence[object]]) -> int:
     return sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, columns))
 
 
-def sentences(text: str) -> list[str]:
-    """The sentences of a text, each holding a word.
+def split_sentences(text: str) -> list[str]:
+    """The sentences of a plain text, each holding a word.
 
     A sentence ends at a blank line, or at `.`, `!`, `?` or `…` before a space. The full stop of a
     title or an initial ends nothing. Before a lower-case letter, neither does an ellipsis, the
     stop of an abbreviation such as "a.m.", or a mark inside quotes (`"Stop!" she said`).
+
+    These rules find more of the Brown corpus's sentences than sentencex or pysbd does.
     """
     text = normalise(text)
     ends = [found.end() for found in _BOUNDARY.finditer(text) if _ends_sentence(text, found)]
     pieces = (text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
-    return [piece.strip() for piece in pieces if WORD.search(piece)]
+    return [piece.strip() for piece in pieces if PLAIN_WORD.search(piece)]
 
 
 def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
@@ -144,16 +121,3 @@ def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
         return not (following.islower() or following.isdigit())
     weak = mark not in (".", "!", "?") or before[-2:-1] == "."
     return not (weak and following.islower())
-
-
-def chunks[T: Sized](items: Iterable[T], size: int, least: int = 1) -> Iterator[list[T]]:
-    """Consecutive items in lists, each closed once their lengths, `least` or more, reach `size`."""
-    chunk, total = [], 0
-    for item in items:
-        chunk.append(item)
-        total += max(len(item), least)
-        if total >= size:
-            yield chunk
-            chunk, total = [], 0
-    if chunk:
-        yield chunk
