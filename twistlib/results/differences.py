@@ -43,7 +43,7 @@ def _changes(old: pd.Series, new: pd.Series) -> Iterator[str]:
         which, sizes = "most in", np.nan_to_num(abs(gaps), nan=np.inf)
     else:
         changed = ~np.fromiter(map(_same, old, new, strict=True), bool)
-        which, sizes = "first in", changed
+        which, sizes = "first in", changed.astype(float)
     if changed.any():
         at = sizes.argmax()
         yield (

@@ -114,7 +114,7 @@ def _paths(node: ast.AST) -> Iterator[str]:
     """Each name that the code reads, with its attributes: "corpora.TWISTLIST"."""
     base, attributes = node, ""
     while isinstance(base, ast.Attribute):
-        base, attributes = base.value, f".{base.attr}{attributes}"
+        attributes, base = f".{base.attr}{attributes}", base.value
     if isinstance(base, ast.Name):
         yield base.id + attributes
     else:

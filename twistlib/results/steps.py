@@ -181,7 +181,8 @@ class _StoredFunction[**P](Step[P]):
 
     def _parameters(self, call: inspect.BoundArguments) -> dict[str, Any]:
         """Defaults count as code, so that adding an option to a function keeps its keys."""
-        declared, given = call.signature.parameters, {}
+        declared = call.signature.parameters
+        given: dict[str, Any] = {}
         for name, value in call.arguments.items():
             default = declared[name].default
             if declared[name].kind is inspect.Parameter.VAR_KEYWORD:
