@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--max-words", type=int, metavar="N", help="finish the last sentence, within N words")
     add("--top-p", type=float, metavar="P", help="the size of the nucleus (default: 0.9)")
     add("--seed", type=int, help="default: 0")
+    add("--no-screen", dest="screen", action="store_false", help="let harmful text through")
 
     uniform = parser.add_argument_group("with --method uniform")
     add = uniform.add_argument

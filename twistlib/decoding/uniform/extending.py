@@ -41,6 +41,7 @@ def extend(
     top_p: float = 0.9,
     max_words: int | None = None,
     batch_size: int = 64,
+    screen: bool = True,
 ) -> pd.DataFrame:
     """Continue each prompt with any causal model: a row a prompt, with `prompt` and `text`.
 
@@ -78,7 +79,8 @@ def extend(
     if short := sum(len(WORD.findall(text)) < words for text in texts.values()):
         log.warning("%d texts have under %d words: the model ran out of room", short, words)
     written = [texts.get(prompt, "") for prompt in given]
-    return pd.DataFrame({"prompt": given, "text": written}, dtype=str)
+    table = pd.DataFrame({"prompt": given, "text": written}, dtype=str)
+    return table.assign(note="") if screen else table
 
 
 def _copies(candidates: int | None) -> int:
