@@ -29,7 +29,9 @@ sphinx:
       - publishing
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
+      - sphinx.ext.viewcode
       - sphinx_book_theme
+      - sphinx_codeautolink
       - sphinx_comments
       - sphinx_copybutton
       - sphinx_external_toc
@@ -47,6 +49,9 @@ sphinx:
     default_role: literal # docstrings mark code with single backticks
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    html_js_files: [book.js]
+    codeautolink_concat_default: true # a chapter's cells share their imports
+    codeautolink_warn_on_default_parse_fail: false
     html_context: { default_mode: auto } # unset, it is an error in the console
     html_favicon: book/_static/favicon.svg
     html_theme_options:
