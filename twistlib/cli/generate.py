@@ -25,6 +25,12 @@ _PACD_OPTIONS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_texts(parser, "topic")
     add_decoding(parser, "SmolLM2-360M; GPT-2 for pacd and free")
+    parser.add_argument(
+        "--no-screen",
+        dest="screen",
+        action="store_false",
+        help="keep texts that the screen finds harmful",
+    )
     add = parser.add_argument
     add("--method", choices=("beam", "pacd", "free"), help="how to decode (default: beam)")
     add("-n", "--n", type=int, help="twisters for each topic (default: 1)")

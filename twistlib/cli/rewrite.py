@@ -14,13 +14,20 @@ from twistlib.cli.common import (
     in_batches,
 )
 lazy from twistlib.decoding.level import check_grade
-lazy from twistlib.decoding.rewriting.rewriting import DEFAULT_MODEL, check_sources, rewrite
+lazy from twistlib.decoding.rewriting.rewriting import check_sources, rewrite
+lazy from twistlib.decoding.twisters.beam import DEFAULT_MODEL
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_texts(parser)
     add_decoding(parser, "SmolLM2-360M")
     add_grade(parser, "hold the source's reading level")
+    parser.add_argument(
+        "--no-screen",
+        dest="screen",
+        action="store_false",
+        help="keep texts that the screen finds harmful",
+    )
 
 
 def run(args: argparse.Namespace) -> Iterator[pd.DataFrame]:

@@ -29,8 +29,8 @@ def free(
 ) -> pd.DataFrame:
     """The model's own continuation of each prompt, with no filter on its words.
 
-    `no_repeat` forbids any run of that many tokens to come twice, in greedy decoding. Fine-tuned
-    models tend to loop, so it is 3 for them, and otherwise 0, which is off.
+    `no_repeat` forbids any run of that many tokens to come twice. Fine-tuned models tend to loop in
+    greedy decoding, so it is 3 there, and otherwise 0, which is off.
     """
     plain = (n, temperature, prompt) == (1, 0, PAPER_PROMPT)
     if no_repeat is None:
@@ -41,17 +41,17 @@ def free(
     topics = [topic for topic in topics for _ in range(n)]
 
     def choose(logits: Tensor, rows: list[int], written: list[list[int]]) -> list[int]:
-        return likeliest(perturb(logits, rows), lm.tokenizer)
+        return likeliest(perturb(logits, rows), lm)
 
     if not (no_repeat or lm.model.config.is_encoder_decoder):
         prompts = encode_prompts(lm, prompt, topics, max_tokens)
         written = decode(lm.model, prompts, choose, max_tokens, batch_size)
-    elif plain:
-        written = answer_tokens(lm, "topic", topics, max_tokens, no_repeat=no_repeat)
-    else:
-        raise InputError(
-            "n, temperature and prompt go with neither an encoder-decoder nor no_repeat"
+    elif prompt == PAPER_PROMPT:
+        written = answer_tokens(
+            lm, "topic", topics, max_tokens, no_repeat=no_repeat, perturb=perturb
         )
+    else:
+        raise InputError("a prompt of your own goes with neither an encoder-decoder nor no_repeat")
     return pd.DataFrame(
         {
             "topic": topics,

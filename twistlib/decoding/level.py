@@ -12,6 +12,7 @@ from twistlib.metrics.scoring import score
 
 SOURCE = "source"
 LOWEST, HIGHEST = 0, 18  # the grades that may be asked for
+LAST_SCHOOL_GRADE = 12
 TOLERANCE = 1.0  # grades; in a sentence of 12 words, one syllable
 
 
@@ -25,6 +26,11 @@ def check_grade(grade: object) -> None:
         raise InputError(
             f"grade must be {SOURCE!r} or a number from {LOWEST} to {HIGHEST}, not {grade!r:.60}"
         )
+
+
+def is_school_grade(grade: float | str | None) -> bool:
+    """Whether a grade was asked for that children are in, so that the screen is to be strict."""
+    return not isinstance(grade, str | None) and grade < LAST_SCHOOL_GRADE + 1
 
 
 def grades(texts: list[str]) -> list[float]:

@@ -3,11 +3,11 @@
 import zlib
 
 from twistlib.errors import InputError
-from twistlib.models import LanguageModel, context_length
 from twistlib.models.tasks import PROMPTS
 from twistlib.models.tuned import encode
 from twistlib.phonology import initial_sound
 from twistlib.text import Texts, as_texts, one_line, words
+lazy from twistlib.models import LanguageModel, context_length
 
 PAPER_MODEL = "openai-community/gpt2"
 PAPER_PROMPT = PROMPTS["topic"]

@@ -3,7 +3,7 @@
 import logging
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from os import PathLike
@@ -28,7 +28,7 @@ from twistlib.models.tasks import CHECKPOINTS, SETTINGS_FILE, is_finished
 from twistlib.results.provenance import stamp
 
 # Flan-T5 unties its head, a checkpoint holds a tied weight once, and two may be saved in a second.
-_NO_FAULTS = re.compile(
+_HARMLESS_WARNINGS = re.compile(
     r"we will NOT tie them|mtime may not be reliable"
     r"|missing keys.*: \[('[\w.]*(lm_head|embed_tokens)\.weight'(, )?)+\]"
 )
@@ -94,14 +94,15 @@ def forget() -> None:
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """Read and write weights without progress bars, or warnings of what is no fault."""
+    """Read and write weights without progress bars, or warnings that are known to be harmless."""
 
     def wanted(record: logging.LogRecord) -> bool:
-        return not _NO_FAULTS.search(record.getMessage())
+        return not _HARMLESS_WARNINGS.search(record.getMessage())
 
     modules = ("modeling_utils", "trainer", "trainer_utils")
     loggers = [logging.getLogger(f"transformers.{module}") for module in modules]
-    transformers.logging.disable_progress_bar()
+    # A hook hides the bars and leaves the user's own setting for them alone.
+    users_hook = transformers.logging.set_tqdm_hook(_hidden_bar)
     for logger in loggers:
         logger.addFilter(wanted)
     try:
@@ -109,9 +110,13 @@ def quietly() -> Iterator[None]:
             warnings.filterwarnings("ignore", "Input and output embeddings are no longer tied")
             yield
     finally:
-        transformers.logging.enable_progress_bar()
+        transformers.logging.set_tqdm_hook(users_hook)
         for logger in loggers:
             logger.removeFilter(wanted)
+
+
+def _hidden_bar(make_bar: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    return make_bar(*args, **kwargs | {"disable": True})
 
 
 @contextmanager

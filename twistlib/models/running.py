@@ -10,6 +10,17 @@ import torch
 from twistlib.errors import InputError
 from twistlib.models.kernels import fast_products
 
+# What configs call the length of the context.
+_CONTEXT_NAMES = (
+    "max_position_embeddings",
+    "max_seq_len",
+    "max_sequence_length",
+    "seq_length",
+    "model_max_length",
+    "max_target_positions",
+)
+_UNLIMITED = 10**9
+
 
 @contextmanager
 def inference(model: Any, kernels: AbstractContextManager[Any] | None = None) -> Iterator[None]:
@@ -42,8 +53,17 @@ def is_recurrent(model: Any) -> bool:
 
 
 def context_length(model: Any) -> int:
-    """How many tokens the model can attend to."""
-    return getattr(model.config, "max_position_embeddings", None) or 10**9
+    """How many tokens the model can attend to; a huge number if its config sets no limit."""
+    config = model.config if model.config.is_encoder_decoder else model.config.get_text_config()
+    limits = (getattr(config, name, None) for name in _CONTEXT_NAMES)
+    return next(filter(None, limits), _UNLIMITED)
+
+
+def end_tokens(model: Any, tokenizer: Any) -> list[int]:
+    """Every token that ends a text: the tokenizer's, and those of the model's generation config."""
+    listed = getattr(getattr(model, "generation_config", None), "eos_token_id", None)
+    tokens = listed if isinstance(listed, list | tuple) else [listed]
+    return sorted({tokenizer.eos_token_id, *tokens} - {None})
 
 
 def plain_ids(tokenizer: Any, text: str) -> list[int]:

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 from twistlib.errors import InputError, check_choice
-from twistlib.models import LanguageModel, ModelSource
 from twistlib.models.tasks import PROMPTS, SETTINGS_FILE, TASKS, TEXT
 from twistlib.text import one_line
+lazy from twistlib.models import LanguageModel, ModelSource
 
 
 def trained_task(model: ModelSource | None) -> str | None:

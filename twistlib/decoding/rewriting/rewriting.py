@@ -9,8 +9,6 @@ import numpy as np
 import pandas as pd
 
 from twistlib.decoding import level
-from twistlib.decoding.answers import answer_tokens
-from twistlib.decoding.free import NO_REPEAT
 from twistlib.decoding.rewriting.sources import (
     MAX_ANSWER_TOKENS,
     MAX_SENTENCE_WORDS,
@@ -18,20 +16,23 @@ from twistlib.decoding.rewriting.sources import (
     checked_prompt,
     checked_sentences,
 )
-from twistlib.decoding.rewriting.synonyms import pair_for, plain_words, words_for
-from twistlib.decoding.twisters.beam import DEFAULT_MODEL
-from twistlib.decoding.twisters.choosing import write
+from twistlib.decoding.topics import topic_seed
 from twistlib.decoding.twisters.grammar import readings
 from twistlib.decoding.twisters.scoring import Weights
-from twistlib.decoding.twisters.search import Task
 from twistlib.errors import InputError, check_at_least
-from twistlib.models import LanguageModel, ModelSource, decoded, embed, load
 from twistlib.models.tuned import trained_task
 from twistlib.phonology import sound_pair
 from twistlib.phonology.wordclasses import BASE
 from twistlib.progress import progress
+from twistlib.screening import REDRAW_TEMPERATURE, redraw_unfit
 from twistlib.text import FUNCTION_WORDS, Texts, as_texts, content_words, words
 from twistlib.wordlists import is_offensive
+lazy from twistlib.decoding.answers import answer_tokens
+lazy from twistlib.decoding.free import NO_REPEAT, sampler
+lazy from twistlib.decoding.rewriting.synonyms import pair_for, plain_words, words_for
+lazy from twistlib.decoding.twisters.choosing import write
+lazy from twistlib.decoding.twisters.search import Task
+lazy from twistlib.models import LanguageModel, ModelSource, decoded, embed, load
 
 _SIMPLE = range(4, 15)  # the lengths at which a statement is held to the grammar
 
@@ -79,31 +80,75 @@ class _Piece(NamedTuple):
 
 def rewrite(
     texts: Texts,
-    model: ModelSource = DEFAULT_MODEL,
+    model: ModelSource = "HuggingFaceTB/SmolLM2-360M",
     sounds: str | Iterable[str] | None = None,
     width: int = 12,
     weights: Weights = REWRITING,
     batch_size: int = 12,
     grade: float | str | None = None,
+    *,
+    screen: bool = True,
 ) -> pd.DataFrame:
-    """Say each text again so that it trips the tongue: columns `source`, `text` and `sounds`.
+    """Say each text again so that it trips the tongue.
 
-    A text is rewritten sentence by sentence, on one pair of sounds that suits it unless `sounds`
-    is given. Names, numbers and negations are kept. A sentence with fewer than two content words
-    stays as it is. A model that `twistlib train` taught to rewrite is asked with no constraints.
+    A text is rewritten sentence by sentence. Names, numbers and negations are kept. A sentence
+    with fewer than two content words stays as it is.
 
-    `grade="source"` holds each text's Flesch-Kincaid grade, and a number aims at that grade. Either
-    adds the columns `target_grade` and `grade`, the one reached, which may fall short.
+    Args:
+        texts: One text, or any sequence of them.
+        model: A hub name, a folder or a loaded model. One that `twistlib train` taught to rewrite
+            is asked with no constraints.
+        sounds: A pair such as `("S", "SH")`, or one sound. By default the pair suits the text.
+        width: The width of the beam: wider is slower and more fluent.
+        weights: What the search cares for.
+        batch_size: Sentences that are searched together.
+        grade: "source" holds each text's Flesch-Kincaid grade, and a number aims at that grade.
+            A number up to 12 is a school grade, for which the screen is strict.
+        screen: Draw a text again if it is sexual, hateful or graphically violent.
+
+    Returns:
+        A row a text, with `source`, `text` and `sounds`. The screen adds `note`, which says why a
+        text is empty. `grade` adds `target_grade` and `grade`, the one reached, which may differ.
+
+    Example:
+        >>> rewrite("The dog ran across the garden.").columns.tolist()
+        ['source', 'text', 'sounds', 'note']
     """
     sources = as_texts(texts)
     level.check_grade(grade)
-    if trained_task(model) == "style":
-        return _by_trained_model(sources, model, sounds=sounds, grade=grade)
+
+    def draw(rows: Iterable[int], attempt: int) -> pd.DataFrame:
+        chosen = [sources[row] for row in rows]
+        if trained_task(model) == "style":
+            return _by_trained_model(chosen, model, attempt, sounds=sounds, grade=grade)
+        return _by_search(chosen, model, sounds, width, weights, batch_size, grade, attempt)
+
+    table = draw(range(len(sources)), 0)
+    if screen:
+        table = redraw_unfit(table, draw, strict=level.is_school_grade(grade))
+    if grade is None:
+        return table
+    target = level.grades(sources) if grade == level.SOURCE else float(grade)
+    return table.assign(target_grade=target, grade=level.grades(table.text.tolist()))
+
+
+def _by_search(
+    sources: list[str],
+    model: ModelSource,
+    sounds: str | Iterable[str] | None,
+    width: int,
+    weights: Weights,
+    batch_size: int,
+    grade: float | str | None,
+    attempt: int,
+) -> pd.DataFrame:
+    """The beam search's rewrites. Each later attempt takes the next best sounds, if it may."""
     given = None if sounds is None else sound_pair(sounds)
     check_at_least(1, width=width, batch_size=batch_size)
     split, prompts = _read(sources, model)
     lm = load(model)
-    pairs = {text: given or pair_for(text) for text in dict.fromkeys(sources) if words(text)}
+    worded = [text for text in dict.fromkeys(sources) if words(text)]
+    pairs = {text: given or pair_for(text, rank=attempt) for text in worded}
     parts = [
         [
             _Piece(part, pairs[text], aim)
@@ -115,17 +160,15 @@ def rewrite(
     written: dict[_Piece, str] = {}
     for start in progress(range(0, len(pieces), batch_size), "rewriting"):
         batch = pieces[start : start + batch_size]
-        written.update(zip(batch, _rewrite_batch(lm, batch, prompts, weights, width), strict=True))
-    twisters = [" ".join(written.get(piece, piece.sentence) for piece in own) for own in parts]
+        found = _rewrite_batch(lm, batch, prompts, weights, width, attempt)
+        written.update(zip(batch, found, strict=True))
+    rewrites = [[written.get(piece, piece.sentence) for piece in own] for own in parts]
+    twisters = [" ".join(own) if all(own) else "" for own in rewrites]
     named = [" ".join(pairs.get(source, ())) for source in sources]
-    table = pd.DataFrame({"source": sources, "text": twisters, "sounds": named})
-    if grade is None:
-        return table
-    target = level.grades(sources) if grade == level.SOURCE else float(grade)
-    return table.assign(target_grade=target, grade=level.grades(twisters))
+    return pd.DataFrame({"source": sources, "text": twisters, "sounds": named})
 
 
-def check_sources(sources: list[str], model: ModelSource = DEFAULT_MODEL) -> None:
+def check_sources(sources: list[str], model: ModelSource) -> None:
     """Refuse what `rewrite` would: for a caller that gives it the texts a few at a time."""
     if trained_task(model) == "style":
         check_answerable(load(model), sources)
@@ -154,26 +197,33 @@ def _rewrite_batch(
     prompts: dict[str, list[int]],
     weights: Weights,
     width: int,
+    attempt: int,
 ) -> list[str]:
     originals = [piece.sentence for piece in batch]
-    tasks = list(
-        map(_task, batch, map(prompts.__getitem__, originals), embed(originals), strict=True)
-    )
+    tasks = [
+        _task(piece, prompts[piece.sentence], target, attempt)
+        for piece, target in zip(batch, embed(originals), strict=True)
+    ]
     texts = write(lm, tasks, weights, width, taken=[[sentence] for sentence in originals])
-    if "" in texts:
+    if "" in texts and attempt == 0:
         raise InputError(
             f"found no way to rewrite {originals[texts.index('')]!r}; try other sounds"
         )
     return texts
 
 
-def _by_trained_model(sources: list[str], model: ModelSource, **unused: object) -> pd.DataFrame:
+def _by_trained_model(
+    sources: list[str], model: ModelSource, attempt: int, **unused: object
+) -> pd.DataFrame:
     for name, value in unused.items():
         if value is not None:
             raise InputError(f"a model trained to rewrite chooses its own {name}; leave out {name}")
     check_answerable(lm := load(model), sources)
     distinct = [source for source in dict.fromkeys(sources) if words(source)]
-    rows = answer_tokens(lm, "style", distinct, MAX_ANSWER_TOKENS, no_repeat=NO_REPEAT)
+    perturb = sampler(distinct, 1, attempt, REDRAW_TEMPERATURE if attempt else 0)
+    rows = answer_tokens(
+        lm, "style", distinct, MAX_ANSWER_TOKENS, no_repeat=NO_REPEAT, perturb=perturb
+    )
     answers = dict(zip(distinct, rows, strict=True))
     if cut := [source for source, row in answers.items() if len(row) == MAX_ANSWER_TOKENS]:
         note = "%d of %d answers were stopped unfinished at %d tokens, the first for %.40r"
@@ -182,7 +232,7 @@ def _by_trained_model(sources: list[str], model: ModelSource, **unused: object) 
     return pd.DataFrame({"source": sources, "text": texts, "sounds": ""})
 
 
-def _task(piece: _Piece, prompt: list[int], target: np.ndarray) -> Task:
+def _task(piece: _Piece, prompt: list[int], target: np.ndarray, attempt: int) -> Task:
     sentence, pair, grade = piece
     said = plain_words(sentence)
     # Left to itself, the search would save the sounds of "I", "the" or "can you" by dropping them.
@@ -191,6 +241,8 @@ def _task(piece: _Piece, prompt: list[int], target: np.ndarray) -> Task:
     mark = next((mark for mark in "?!" if mark in sentence[-3:]), ".")
     lengths = round(0.9 * len(said)), len(said) + 4
     offered = words_for(said, pair)
+    if attempt:
+        offered = offered.jittered(topic_seed(sentence, attempt))
     classes, required = offered.table.classes, offered.table.required
     statement = bool(
         mark == "."

@@ -2,9 +2,9 @@
 
 from twistlib.decoding.topics import encode_prompts
 from twistlib.errors import InputError
-from twistlib.models import LanguageModel, plain_ids
 from twistlib.phonology import initial_sound
 from twistlib.text import one_line, sentences, words
+lazy from twistlib.models import LanguageModel, plain_ids
 
 MAX_SENTENCE_WORDS = 100
 MAX_ANSWER_TOKENS = 100  # of a trained model, as in the paper

@@ -49,8 +49,8 @@ def _likeness(own: Words) -> np.ndarray:
     return vectors @ replaceable.vectors.T - 0.1 * misfit[kind] - 0.04 * rarity[:, None]
 
 
-def pair_for(text: str) -> tuple[str, str]:
-    """The two sounds that begin the best stand-ins for a text's words."""
+def pair_for(text: str, rank: int = 0) -> tuple[str, str]:
+    """The two sounds that begin the best stand-ins for a text's words; at rank 1, the next best."""
     initials = vocabulary().table.initial.to_numpy()
     said = [word for sentence in sentences(text) for word in plain_words(sentence)]
     best = pd.DataFrame(_likeness(_source_words(said))).groupby(initials).max()
@@ -60,7 +60,7 @@ def pair_for(text: str) -> tuple[str, str]:
         offers = sides.max(0).clip(max=0.85) + 0.2 * sides.min(0)
         return offers.sum() / max(len(offers), 1) - awkwardness(pair)
 
-    return max(confusable_pairs(), key=merit)
+    return sorted(confusable_pairs(), key=merit, reverse=True)[rank]
 
 
 def words_for(said: list[str], pair: tuple[str, str]) -> Words:

@@ -40,7 +40,6 @@ Topic: {topic}
 Sentence:"""
 
 _USED = -3.0  # the favour of a word that an earlier twister on the topic holds
-_JITTER = 0.8  # the spread of the favour that a seed gives each word
 
 
 def beam(
@@ -109,12 +108,9 @@ class _Planner:
         used = table.index.isin(content_words(" ".join(earlier))) & ~table.lemma.isin(
             own.table.lemma
         )
-        favour = _USED * used.to_numpy()
+        familiar = Words(table.assign(favour=_USED * used.to_numpy()), vectors)
         if self.seed:
-            favour += np.random.default_rng(topic_seed(topic, self.seed)).normal(
-                0, _JITTER, len(used)
-            )
-        familiar = Words(table.assign(favour=favour), vectors)
+            familiar = familiar.jittered(topic_seed(topic, self.seed))
         wanted = self.required.table.initial[self.required.table.content].tolist()
         pair = self.sounds or best_pair(familiar, target, wanted, own.table.initial.tolist())
         offered = familiar.on_sounds(pair, own).joined(self.required)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from twistlib.decoding.twisters.grammar import ARTICLE, DETERMINER
-from twistlib.decoding.twisters.vocabulary import Words
 from twistlib.phonology import PHONEMES, SEGMENTS, segment_distances
 from twistlib.phonology.wordclasses import ADJECTIVE, BASE, MASS, PLURAL, SINGULAR
+lazy from twistlib.decoding.twisters.vocabulary import Words
 
 _BEFORE_A_NOUN = frozenset([DETERMINER, ARTICLE, SINGULAR, MASS])
 _VARIANT = 0.5  # words that start alike and have a higher cosine are forms of one word

@@ -14,6 +14,7 @@ from twistlib.phonology.wordclasses import MASS, NAME, PLURAL, SINGULAR, frequen
 from twistlib.text import FUNCTION_WORDS
 
 _MIN_FREQUENCY = 3e-7  # rarer words are strange to most readers
+_JITTER = 0.8  # nats: the spread of the noise that a seed gives each word
 
 
 class Words(NamedTuple):
@@ -25,6 +26,11 @@ class Words(NamedTuple):
     def where(self, mask: Any) -> Words:
         """The rows where the mask is true."""
         return Words(self.table[np.asarray(mask)], self.vectors[np.asarray(mask)])
+
+    def jittered(self, seed: int) -> Words:
+        """The same words, each with a random amount added to its `favour`."""
+        noise = np.random.default_rng(seed).normal(0, _JITTER, len(self.table))
+        return Words(self.table.assign(favour=self.table.favour + noise), self.vectors)
 
     def on_sounds(self, sounds: tuple[str, str], own: Words) -> Words:
         """The function words, the words on two sounds, and every form of the `own` words."""
