@@ -5,6 +5,7 @@ parts:
     chapters:
       - file: notebooks/scorecard
       - file: book/map
+      - file: book/glossary
   - caption: "Twisters: sounds"
     chapters:
       - file: notebooks/phonology
@@ -56,6 +57,7 @@ parts:
       - file: book/guide/batch
       - file: book/guide/results
       - file: book/guide/publishing
+      - file: book/guide/developing
   - caption: Reference
     chapters:
       - file: book/api

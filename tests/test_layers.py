@@ -1,4 +1,4 @@
-"""Imports point one way, as the table in book/api.md says. Those inside functions count too."""
+"""Imports point one way, as the table in book/guide/developing.md says. Those inside functions count too."""
 
 import ast
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "twistlib"
-TABLE = (ROOT / "book/api.md").read_text("utf-8").partition("## How the code is laid out")[2]
+TABLE = (ROOT / "book/guide/developing.md").read_text("utf-8").partition("## Where things live")[2]
 ROWS = re.findall(r"^\| [^|]+ \| (`[^|]+) \|", TABLE, re.MULTILINE)
 LAYERS = {name: layer for layer, row in enumerate(ROWS) for name in re.findall(r"\w+", row)}
 

@@ -1,6 +1,7 @@
 """An edit changes the result, in a cell or in the library. A comment does not."""
 
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 
 import twistlib
 from twistlib import InputError, corpora, results
+from twistlib.complexity import extraction
 from twistlib.results import OutOfDate, step, stored
 from twistlib.results.code import code_of
 from twistlib.results.storage import write
@@ -106,6 +108,18 @@ def test_a_library_function_that_is_replaced_in_memory_counts(monkeypatch):
     assert score(["Big dogs bark."]).words.item() == 3
     monkeypatch.setattr("twistlib.metrics.scoring.as_texts", lambda texts: ["Big dogs"])
     assert score(["Big dogs bark."]).words.item() == 2
+
+
+def test_so_do_a_constant_a_method_and_an_entry_in_a_table_of_functions(monkeypatch):
+    seen = [code_of(twistlib.features)]
+    monkeypatch.setattr("twistlib.complexity.extraction._SHORT_TEXT", 7)
+    seen.append(code_of(twistlib.features))
+    monkeypatch.setattr("twistlib.complexity.parsing.Parse.__init__", lambda self: None)
+    seen.append(code_of(twistlib.features))
+    monkeypatch.setitem(extraction._MEASURES, "pos", lambda parse: {})
+    seen.append(code_of(twistlib.features))
+    assert not [name for name in seen[0] if "replaced" in name]
+    assert [len(code) > len(earlier) for earlier, code in pairwise(seen)] == [True] * 3
 
 
 def test_a_default_argument_is_the_same_call_given_or_not():

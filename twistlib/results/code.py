@@ -28,6 +28,7 @@ type Code = dict[str, str]
 
 _LAYOUT = ("NOP", "RESUME", "EXTENDED_ARG", "NOT_TAKEN", "PUSH_NULL")  # these vary with layout
 _IPYTHONS = {"open"}  # a global in a notebook, and a built-in elsewhere
+_LARGE = 1000  # entries: a dict of this size is a table of data, and holds no function
 _READS = ("LOAD_GLOBAL", "LOAD_NAME")
 # A step may change a variable of these types as it goes, such as a log or a counter.
 _TALLIES = tuple(f"the {kind} " for kind in ("list", "dict", "set", "int", "Counter", "PosixPath"))
@@ -85,7 +86,21 @@ def _home(value: Any) -> str | None:
     """The module whose code a function or class is, even if it wraps another's under its name."""
     if isinstance(value, FunctionType):
         return value.__globals__.get("__name__")
-    return value.__module__
+    return getattr(value, "__module__", "builtins")
+
+
+def _users_functions(value: Any) -> list[Any]:
+    """The user's functions in a value of the library: itself, or a dict's or class's members."""
+    members = [value]
+    if type(value) is dict and len(value) < _LARGE:
+        members = list(value.values())
+    elif isinstance(value, type) and is_library(value.__module__):
+        members = [member for name, member in vars(value).items() if name != "__new__"]
+    elif isinstance(value, type | partial):
+        return (
+            [value] if _is_users(_home(value.func if isinstance(value, partial) else value)) else []
+        )
+    return [one for one in members if isinstance(one, FunctionType) and _is_users(_home(one))]
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
@@ -230,10 +245,11 @@ class _Walk:
         live = getattr(sys.modules.get(name.module), "__dict__", {})
         for word in sorted({name.name, *definition(name).spelt} & live.keys()):
             value = live[word]
-            replaced = isinstance(value, FunctionType) and _is_users(_home(value))
+            own = _users_functions(value)
             with suppress(ValueError):
                 written = library_code.literal(Name(name.module, word))
-                replaced |= written not in ({}, [], set()) and written != value  # not a cache
-            if replaced and (label := f"{name.module}.{word}, as replaced") not in self.texts:
-                text = self.describe(value)
+                if written not in ({}, [], set()) and written != value:  # an empty one is a cache
+                    own = [value]
+            if own and (label := f"{name.module}.{word}, as replaced") not in self.texts:
+                text = self.describe(own)
                 self.texts[label].append(text)

@@ -93,8 +93,8 @@ def candidates(key: str, code: Code) -> list[Candidate]:
         manifest = read_manifest(folder)
         for path in sorted(folder.glob(f"{key}.*parquet"), key=os.path.getmtime, reverse=True):
             provenance = read(path)[1]
-            then = manifest.get(path.name) or provenance.get("code")
-            changed = changes(then, code) if then else ["twistlib itself"]
+            known = filter(None, (manifest.get(path.name), provenance.get("code")))
+            changed = min((changes(then, code) for then in known), key=len, default=["twistlib"])
             if source == "stored":
                 changed += _updated_models(provenance)
             found.append(Candidate(path, source, provenance, changed))
