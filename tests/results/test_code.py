@@ -133,7 +133,7 @@ def test_a_default_argument_is_the_same_call_given_or_not():
 
 def test_code_reaches_what_a_verb_uses_and_no_more():
     reached = code_of(twistlib.features)
-    assert {"twistlib.complexity.pos", "twistlib.text"} <= reached.keys()
+    assert {"twistlib.complexity.pos", "twistlib.text.reading"} <= reached.keys()
     assert not [name for name in reached if ".decoding" in name or ".plots" in name]
 
 

@@ -5,16 +5,18 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import pandas as pd
+from IPython.display import display
 
 from twistlib import results
 from twistlib.datasets import PROJECT_DATA
 from twistlib.errors import check_choice
 from twistlib.files import write_whole
 from twistlib.notebook.parameters import is_default_run
-from twistlib.notebook.showing import say, show
+from twistlib.notebook.showing import say
+from twistlib.notebook.verdicts import VERDICT_COLOURS, show_claims
 
 SUMMARIES = PROJECT_DATA / "summaries"
-VERDICTS = ("reproduced", "differs", "unclear", "not run")
+VERDICTS = tuple(VERDICT_COLOURS)
 
 _LEFT_OUT = "*The book's finding here is about its default run, so it is left out.*"
 
@@ -76,6 +78,6 @@ def claims(chapter: str, listed: Iterable[Claim]) -> None:
         check_choice("verdict", verdict, VERDICTS)
     if is_default_run():
         publish(f"claims-{chapter}", table)
-        show(table, "The paper's claims, and our verdicts", index=False)
+        display(show_claims(table))
     else:
         say(_LEFT_OUT)
