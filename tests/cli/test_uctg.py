@@ -80,3 +80,20 @@ def test_bad_input_gets_one_line(options, named, capsys):
     output, error = capsys.readouterr()
     assert (output, error.count("\n")) == ("", 1)
     assert all(word in error for word in named)
+
+
+@pytest.mark.parametrize("name", ["results.csv", "summary.csv"])
+@pytest.mark.parametrize("is_input", [True, False])
+def test_a_report_replaces_no_file_of_the_users(name, is_input, tmp_path, capsys):
+    (path := tmp_path / name).write_bytes(EXAMPLE.read_bytes())
+    assert run(path if is_input else EXAMPLE, "--continuation", "plain", "--output", tmp_path) == 1
+    assert str(path) in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_bytes() == EXAMPLE.read_bytes()
+
+
+def test_a_report_without_a_manifest_is_replaced(tmp_path):
+    assert run(EXAMPLE, "--continuation", "plain", "--output", tmp_path) == 0
+    (tmp_path / ".twistlib.uctg.json").unlink()
+    assert run(EXAMPLE, "--continuation", "ornate", "--output", tmp_path) == 0
+    assert set(pd.read_csv(tmp_path / "results.csv").system) == {"ornate"}

@@ -11,8 +11,10 @@ from pathlib import Path
 lazy import pandas as pd
 
 from twistlib.cli.common import add_features, add_pairs, given
-lazy from twistlib.complexity.uniformity import summarise, uctg
-lazy from twistlib.files import make_writable
+lazy from twistlib.complexity.uniformity import summarise, uctg, write_report
+lazy from twistlib.complexity.uniformity.reports import check_report
+lazy from twistlib.plots import use_style
+lazy from twistlib.plots.uctg import effect_swarms, verdict_map
 lazy from twistlib.tables import read_columns
 
 _NUMBERS = {
@@ -54,15 +56,13 @@ def run(args: argparse.Namespace) -> pd.DataFrame:
     systems = list(dict.fromkeys(args.continuation or ["continuation"]))
     table = read_columns(args.input, [args.prompt, *systems])
     if args.output:
-        make_writable(args.output)
+        check_report(args.output, args.input)
     options = given(args, _NUMBERS)
     options |= {"protocol": args.protocol, "families": args.family, "names": args.feature}
     results = uctg(table[args.prompt], table[systems], **options)
     if args.output:
-        from twistlib.plots import use_style
-        from twistlib.plots.uctg_report import save_report
-
         use_style()
-        save_report(results, args.output)
+        figures = {"verdicts": verdict_map(results), "effects": effect_swarms(results)}
+        write_report(results, args.output, args.input, figures)
     by = args.by or ("family" if args.format == "table" else "feature")
     return results if by == "feature" else summarise(results, "system" if by == "system" else None)

@@ -5,7 +5,7 @@ from twistlib.complexity.uniformity.calibrated import MARGIN, calibrated_verdict
 from twistlib.complexity.uniformity.cleaning import clean_alike
 from twistlib.complexity.uniformity.correlations import correlate, similarity
 from twistlib.complexity.uniformity.paper import paper_verdicts, welch_test
-from twistlib.complexity.uniformity.reports import VERDICTS, summarise, to_latex
+from twistlib.complexity.uniformity.reports import VERDICTS, summarise, to_latex, write_report
 from twistlib.complexity.uniformity.selection import select_pairs
 from twistlib.complexity.uniformity.windows import match_lengths
 
@@ -25,4 +25,5 @@ __all__ = [
     "to_latex",
     "uctg",
     "welch_test",
+    "write_report",
 ]

@@ -1,11 +1,22 @@
-"""Verdicts, their summary, and tables for a paper."""
+"""Verdicts, their summary, tables for a paper, and a report folder."""
 
 import re
+from collections.abc import Mapping
+from io import BytesIO
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
+
+from twistlib.files import Output, first_line
+from twistlib.tables import for_spreadsheets
+
+type File = str | PathLike[str]
 
 VERDICTS = ("different", "inconclusive", "uniform")
 ESTIMATES = ("prompt_mean", "continuation_mean", "effect", "low", "high", "p")
@@ -17,6 +28,15 @@ _LATEX = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
 )
 _MOST_ROWS = 40  # on one page
+_PRINTED = ["system", "feature", "effect", "low", "high", "p_adjusted", "verdict"]
+_REPORT = (
+    "summary.csv",
+    "summary.tex",
+    "results.csv",
+    "results.tex",
+    "verdicts.png",
+    "effects.png",
+)
 
 
 def verdicts(different: ArrayLike, uniform: ArrayLike) -> np.ndarray:
@@ -25,10 +45,20 @@ def verdicts(different: ArrayLike, uniform: ArrayLike) -> np.ndarray:
 
 
 def summarise(results: pd.DataFrame, by: str | list[str] | None = None) -> pd.DataFrame:
-    """Count the verdicts of `uctg` by system and family, or by the columns named.
+    """Count the verdicts of `uctg`.
 
-    `untested` counts those of the inconclusive features that were undefined or never varied, and
-    `median_effect` is the median size of the effects, whatever their sign.
+    Args:
+        results: What `uctg` returned.
+        by: The columns to group by. The default is system and family.
+
+    Returns:
+        A row a group: the columns of `by`; the number of `features`; how many are `different`,
+        `inconclusive` and `uniform`; `untested`, those of the inconclusive that were undefined or
+        never varied; `median_effect`, the median size of the effects, whatever their sign; and
+        `empty_rows`, the pairs that were left out for an empty prompt or continuation.
+
+    Example:
+        >>> summarise(results, "system")  # doctest: +SKIP
     """
     table = results.assign(
         **{verdict: results.verdict == verdict for verdict in VERDICTS},
@@ -43,7 +73,17 @@ def summarise(results: pd.DataFrame, by: str | list[str] | None = None) -> pd.Da
 
 
 def to_latex(table: pd.DataFrame) -> str:
-    """A table as LaTeX with its text escaped, for `booktabs` and, past 40 rows, `longtable`."""
+    """A table as LaTeX, with its text escaped.
+
+    Args:
+        table: Any table. Its index is left out.
+
+    Returns:
+        The source of a table that needs the package `booktabs` and, past 40 rows, `longtable`.
+
+    Example:
+        >>> print(to_latex(summarise(results)))  # doctest: +SKIP
+    """
     style = table.style.hide().format(_cell, na_rep="--").format_index(_cell, axis="columns")
     return style.to_latex(hrules=True, environment="longtable" if len(table) > _MOST_ROWS else None)
 
@@ -55,3 +95,55 @@ def _cell(value: Any) -> str:
         digits, power = f"{value:.1e}".split("e")
         return rf"${digits}\times10^{{{int(power)}}}$"
     return f"${value:.3f}$"
+
+
+def write_report(
+    results: pd.DataFrame,
+    folder: File,
+    input: File | None,
+    figures: Mapping[str, Figure | Axes] | None = None,
+) -> None:
+    """Save the results of `uctg` and their summary as CSV and LaTeX, and figures as PNG.
+
+    An earlier report in the folder is replaced as a whole, and stays as it was if the new one
+    cannot be written. The input, and any file that is not part of a report, are never replaced.
+
+    Args:
+        results: What `uctg` returned.
+        folder: It gets `summary.csv`, `summary.tex`, `results.csv` and `results.tex`.
+        input: The file that the texts came from, or None if there is none.
+        figures: Figures or their axes, by name. Each is saved as `NAME.png`.
+
+    Example:
+        >>> figures = {"verdicts": verdict_map(results)}  # doctest: +SKIP
+        >>> write_report(results, "report", "stories.csv", figures)  # doctest: +SKIP
+    """
+    summary = summarise(results)
+    files = {
+        "summary.csv": for_spreadsheets(summary).to_csv(index=False).encode(),
+        "summary.tex": to_latex(summary).encode(),
+        "results.csv": for_spreadsheets(results).to_csv(index=False).encode(),
+        "results.tex": to_latex(results.filter(_PRINTED)).encode(),
+    }
+    for name, drawn in (figures or {}).items():
+        figure: Any = drawn.figure
+        figure.savefig(png := BytesIO(), format="png", dpi=200)
+        files[f"{name}.png"] = png.getvalue()
+    _output(folder, input).write(files)
+
+
+def check_report(folder: File, input: File | None) -> None:
+    """Refuse, before any work, a folder that `write_report` would refuse."""
+    _output(folder, input).check(_REPORT)
+
+
+def _output(folder: File, input: File | None) -> Output:
+    """A report that has no manifest is known by its six files and the headers of its tables."""
+    folder = Path(folder).expanduser()
+    is_report = (
+        all((folder / name).is_file() for name in _REPORT)
+        and first_line(folder / "summary.csv").startswith("system,family,features,different,")
+        and {"p_adjusted", "verdict"} <= set(first_line(folder / "results.csv").split(","))
+    )
+    inputs = [Path(input).expanduser()] if input else []
+    return Output(folder, "uctg", inputs, _REPORT if is_report else ())
