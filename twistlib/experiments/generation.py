@@ -9,6 +9,7 @@ import pandas as pd
 from twistlib import corpora
 from twistlib.complexity.uniformity import select_pairs
 from twistlib.complexity.uniformity.writing_prompts import respace
+from twistlib.datasets import Excerpt
 from twistlib.errors import InputError, check_choice
 from twistlib.experiments.generation_tuning import Tuning, tuned_weights, tuning_curve
 from twistlib.results import in_parts, step
@@ -22,6 +23,17 @@ RELEASED = {"Human": "Human", "GPT2": "GPT2 (released)", "GPT2-DF": "GPT2-DF (re
 
 # Marks that a wrong encoding has garbled in four prompts. The last is an emoticon.
 _GARBLED = {" Ã¢â‚¬â„¢ ": "'", "Ã¢â‚¬Â¦": "... ", "Ã¢â‚¬Å. ": '"', r"\( Ã[^)]*\) ": ""}
+
+
+def uctg_distinct() -> pd.DataFrame:
+    """`corpora.uctg_texts` with each of its 295 prompts once, in ordinary spacing."""
+    table = corpora.uctg_texts().drop_duplicates("prompt")
+    return table.assign(prompt=table.prompt.replace(_GARBLED, regex=True).map(respace))
+
+
+def released(column: str, rows: int | list[int] | None = None) -> Excerpt:
+    """A column of `uctg_distinct`, named for a `stored` call as `corpora.excerpt` names texts."""
+    return Excerpt(uctg_distinct, corpora.UCTG, {"column": column, "rows": rows})
 
 
 def prompts() -> pd.DataFrame:
