@@ -192,3 +192,22 @@ def test_an_excerpt_is_stored_by_row_number_and_found_without_its_file(monkeypat
     monkeypatch.delenv("TWISTLIB_DATA", raising=False)
     monkeypatch.setenv("TWISTLIB_CACHE", str(tmp_path / "empty"))
     assert stored(twistlib.score)(twisters).equals(table)
+
+
+@pytest.mark.needs(*corpora.UCTG)
+def test_a_dict_of_excerpts_is_read_too():
+    prompts, stories = (corpora.excerpt("uctg_texts", name, 12) for name in ("prompt", "Human"))
+    table = stored(twistlib.uctg)(prompts, {"people": stories}, names="mtld")
+    assert table.equals(twistlib.uctg(prompts.read(), {"people": stories.read()}, names="mtld"))
+
+
+def test_a_table_with_missing_features_is_not_used_again(tmp_path):
+    @stored
+    def measure(norms: str):
+        table = pd.DataFrame({"age": [5.0 if Path(norms).exists() else None]})
+        table.attrs["missing"] = {} if Path(norms).exists() else {"age": "download the norms"}
+        return table
+
+    assert measure(str(tmp_path / "norms")).attrs["missing"] == {"age": "download the norms"}
+    (tmp_path / "norms").touch()
+    assert measure(str(tmp_path / "norms")).age.tolist() == [5.0]

@@ -1,129 +1,97 @@
-"""The verdicts and effects of `uctg`. Names of systems and features are never read as maths."""
+"""Figures of what `uctg` returns. Each draws on `ax`, or on a new figure, and returns the axes."""
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
-from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from twistlib.complexity.uniformity import VERDICTS, summarise
-from twistlib.plots.style import BLUE, GREY, RED, axis_label
+from twistlib.plots.style import axis_label
 
-COLOURS = dict(zip(VERDICTS, (RED, "#c8c8c8", BLUE), strict=True))
-
-_FAMILY_LABELS = {"pos": "part of speech", "type_token": "type-token"}
-_WIDTH = 7.5
+# "C0" and "C3" are the first and fourth colours of whichever palette is in use.
+COLOURS = {"different": "C3", "inconclusive": "lightgrey", "uniform": "C0"}
 
 
 def family_label(family: str) -> str:
     """A family's name in words."""
-    return _FAMILY_LABELS.get(family, family.replace("_", " "))
+    labels = {"pos": "part of speech", "type_token": "type-token"}
+    return labels.get(family, family.replace("_", " "))
 
 
-def _legend(figure: Figure, results: pd.DataFrame) -> None:
-    shown = [verdict for verdict in VERDICTS if verdict in set(results.verdict)]
-    patches = [Patch(color=COLOURS[verdict], label=verdict) for verdict in shown]
-    figure.legend(handles=patches, loc="outside lower center", ncols=3)
+def verdict_bars(results: pd.DataFrame, rows: str = "system", ax: Axes | None = None) -> Axes:
+    """How many features got each verdict: a stacked bar for each value of the column `rows`."""
+    counts = results.groupby(rows, sort=False).verdict.value_counts().unstack(fill_value=0)
+    counts = counts.reindex(results[rows].unique(), columns=list(COLOURS), fill_value=0)
+    ax = ax or _new_axes(0.33 * len(counts))
+    counts.rename(index=axis_label).plot.barh(stacked=True, color=COLOURS, width=0.8, ax=ax)
+    total = counts.sum(axis="columns").max()
+    for bars, verdict in zip(ax.containers[-3:], COLOURS, strict=True):
+        labels = [str(count) if count > total / 16 else "" for count in counts[verdict]]
+        ink = "black" if verdict == "inconclusive" else "white"
+        ax.bar_label(bars, labels, label_type="center", color=ink)  # type: ignore[arg-type]
+    ax.set(xlabel="features", ylabel="", xlim=(0, total), ylim=(len(counts) - 0.5, -0.5))
+    return _verdict_legend(ax, results)
 
 
-def verdict_map(results: pd.DataFrame, rows: str = "system") -> Figure:
-    """A cell for each verdict: a row a system (or another column), the features by family."""
+def verdict_map(results: pd.DataFrame, rows: str = "system", ax: Axes | None = None) -> Axes:
+    """A cell for each verdict: a row for each value of `rows`, and a column for each feature."""
     families = results.groupby("family", sort=False).feature.unique()
-    order = results[rows].unique()
-    codes = results.assign(code=results.verdict.map(VERDICTS.index))
-    grid = codes.pivot(index=rows, columns="feature", values="code").loc[order]
-    figure, axes = plt.subplots(
-        ncols=len(families),
-        sharey=True,
-        squeeze=False,
-        figsize=(_WIDTH, 1.3 + 0.27 * len(order)),
-        width_ratios=families.map(len),
-        layout="constrained",
-    )
-    figure.get_layout_engine().set(w_pad=0.015, wspace=0)  # type: ignore[union-attr, call-arg]
-    colours = ListedColormap(list(COLOURS.values()))
-    for axis, (family, names) in zip(axes[0], families.items(), strict=True):
-        axis.pcolormesh(grid[list(names)], cmap=colours, vmin=0, vmax=2)
-        axis.hlines(range(len(order) + 1), 0, len(names), color="white", linewidth=3)
-        axis.set(xticks=[], ylim=(len(order), 0))
-        axis.tick_params(length=0)
-        axis.spines[:].set_visible(False)
-        narrow = len(names) < grid.shape[1] / 8
-        title = family_label(family).replace("lexical ", "" if narrow else "lexical ")
-        axis.set_title(title, loc="center", fontsize=8, fontweight="normal", rotation=90 * narrow)
-    axes[0, 0].set_yticks(np.arange(len(order)) + 0.5, map(axis_label, order))
-    _legend(figure, results)
-    return figure
+    coded = results.assign(code=results.verdict.map(list(COLOURS).index))
+    grid = coded.pivot(index=rows, columns="feature", values="code")
+    grid = grid.loc[results[rows].unique(), families.explode()]
+    ax = ax or _new_axes(0.8 + 0.27 * len(grid))
+    ax.pcolormesh(grid, cmap=ListedColormap(list(COLOURS.values())), vmin=0, vmax=2)
+    sizes = families.map(len)
+    ax.hlines(range(len(grid) + 1), 0, sizes.sum(), color="white", linewidth=3)
+    ax.vlines(sizes.cumsum(), 0, len(grid), color="white", linewidth=2)
+    ax.set_xticks(sizes.cumsum() - sizes / 2, map(family_label, families.index), rotation=90)
+    ax.set_yticks(np.arange(len(grid)) + 0.5, map(axis_label, grid.index))
+    ax.set_ylim(len(grid), 0)
+    ax.spines[:].set_visible(False)
+    return _verdict_legend(ax, results)
 
 
-def verdict_bars(results: pd.DataFrame, rows: str = "system", panels: str | None = None) -> Figure:
-    """How many features got each verdict: a bar a system (or another column)."""
-    groups = list(results.groupby(panels, sort=False)) if panels else [("", results)]
-    size = (_WIDTH, 1.1 + 0.33 * results[rows].nunique())
-    figure, axes = plt.subplots(ncols=len(groups), sharey=True, squeeze=False, figsize=size)
-    for axis, (title, group) in zip(axes[0], groups, strict=True):
-        counts = summarise(group, rows)
-        left = np.zeros(len(counts))
-        for verdict, colour in COLOURS.items():
-            bars = axis.barh(counts.index, counts[verdict], left=left, color=colour)
-            labels = [str(n) if n > counts.features.max() / 16 else "" for n in counts[verdict]]
-            ink = "black" if verdict == "inconclusive" else "white"
-            axis.bar_label(bars, labels, label_type="center", color=ink, fontsize=8)
-            left = left + counts[verdict].to_numpy()
-        axis.set(title=axis_label(title), xlabel="features", xlim=(0, left.max()))
-        axis.set_yticks(counts.index, map(axis_label, counts[rows]))
-    axes[0, 0].invert_yaxis()
-    _legend(figure, results)
-    return figure
+def effect_swarms(results: pd.DataFrame, hue: str = "system", ax: Axes | None = None) -> Axes:
+    """Every feature's effect as a dot, by family, in a colour for each value of `hue`."""
+    groups, families = results[hue].map(axis_label), results.family.map(family_label)
+    ax = ax or _new_axes(families.nunique() * (0.15 + 0.09 * groups.nunique()))
+    dots = {"x": results.effect.to_numpy(float), "y": list(families), "hue": list(groups)}
+    sns.stripplot(**dots, orient="y", dodge=True, jitter=False, size=4, alpha=0.7, ax=ax)
+    return _effect_axis(ax, results)
 
 
-def effect_swarms(results: pd.DataFrame, panels: str = "system") -> Figure:
-    """Every feature's effect as a dot, by family: a panel a system (or another column)."""
-    families = list(results.family.unique())
-    figure, axes = _panels(results, panels, list(map(family_label, families)), 0.32)
-    for axis, (_, group) in zip(axes, results.groupby(panels, sort=False), strict=True):
-        jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(group))
-        heights = group.family.map(families.index) + jitter
-        axis.scatter(group.effect, heights, 11, list(group.verdict.map(COLOURS)), linewidths=0)
-    _legend(figure, results)
-    return figure
+def effect_intervals(results: pd.DataFrame, hue: str = "system", ax: Axes | None = None) -> Axes:
+    """Each feature's effect with its 95% interval, in a colour for each value of `hue`."""
+    names, groups = list(results.feature.unique()), results.groupby(hue, sort=False)
+    ax = ax or _new_axes(len(names) * (0.12 + 0.07 * groups.ngroups))
+    for number, (name, group) in enumerate(groups):
+        heights = group.feature.map(names.index) + 0.7 * ((number + 0.5) / groups.ngroups - 0.5)
+        ax.hlines(heights, group.low, group.high, f"C{number}")
+        ax.scatter(group.effect, heights, 16, f"C{number}", label=axis_label(name))
+    ax.set_yticks(range(len(names)), [axis_label(name).replace("_", " ") for name in names])
+    ax.set_ylim(len(names) - 0.5, -0.5)
+    return _effect_axis(ax, results)
 
 
-def effect_intervals(results: pd.DataFrame, panels: str = "system") -> Figure:
-    """Each feature's effect with its interval: a panel a system (or another column)."""
-    names = list(results.feature.unique())
-    labels = [axis_label(name).replace("_", " ") for name in names]
-    figure, axes = _panels(results, panels, labels, 0.22)
-    for axis, (_, group) in zip(axes, results.groupby(panels, sort=False), strict=True):
-        heights, colours = group.feature.map(names.index), list(group.verdict.map(COLOURS))
-        axis.hlines(heights, group.low, group.high, colours)
-        axis.scatter(group.effect, heights, 16, colours, zorder=3)
-    _legend(figure, results)
-    return figure
+def _new_axes(inches: float) -> Axes:
+    """Axes of about this height, with room for their labels."""
+    width = plt.rcParams["figure.figsize"][0]
+    return plt.subplots(figsize=(width, 1.1 + inches), layout="constrained")[1]
 
 
-def _panels(
-    results: pd.DataFrame, panels: str, labels: list[str], height: float
-) -> tuple[Figure, list[Axes]]:
-    """Panels with a common axis of effects, up to five abreast, with the margin shaded."""
-    titles = results[panels].unique()
-    margin = results.margin.max() if "margin" in results else 0
-    columns = min(len(titles), 5)
-    rows = -(-len(titles) // columns)
-    size = (_WIDTH, 0.7 + rows * (0.6 + height * len(labels)))
-    figure, grid = plt.subplots(
-        rows, columns, sharex=True, sharey=True, squeeze=False, figsize=size, layout="constrained"
-    )
-    for axis in grid.flat[len(titles) :]:
-        axis.remove()
-    axes = list(grid.flat[: len(titles)])
-    for axis, title in zip(axes, titles, strict=True):
-        axis.axvspan(-margin, margin, color=BLUE, alpha=0.08, linewidth=0)
-        axis.axvline(0, color=GREY, linewidth=0.6)
-        axis.set_title(axis_label(title), fontsize=9)
-    axes[0].set_yticks(range(len(labels)), labels)
-    axes[0].set_ylim(len(labels) - 0.4, -0.6)
-    axes[-1 - (len(titles) - 1) % columns // 2].set_xlabel("effect (standard deviations)")
-    return figure, axes
+def _verdict_legend(ax: Axes, results: pd.DataFrame) -> Axes:
+    shown = [verdict for verdict in COLOURS if verdict in set(results.verdict)]
+    patches = [Patch(color=COLOURS[verdict], label=verdict) for verdict in shown]
+    ax.legend(handles=patches, loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0)
+    return ax
+
+
+def _effect_axis(ax: Axes, results: pd.DataFrame) -> Axes:
+    if "margin" in results:
+        ax.axvspan(-results.margin.max(), results.margin.max(), color="0.93", zorder=0)
+    ax.axvline(0, color="grey", linewidth=0.6, zorder=0.5)
+    ax.set(xlabel="effect (standard deviations)", ylabel="")
+    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0)
+    return ax

@@ -93,6 +93,8 @@ def candidates(key: str, code: Code) -> list[Candidate]:
         manifest = read_manifest(folder)
         for path in sorted(folder.glob(f"{key}.*parquet"), key=os.path.getmtime, reverse=True):
             provenance = read(path)[1]
+            if provenance.get("incomplete"):  # the file that it lacked may be there by now
+                continue
             known = filter(None, (manifest.get(path.name), provenance.get("code")))
             changed = min((changes(then, code) for then in known), key=len, default=["twistlib"])
             if source == "stored":

@@ -169,6 +169,8 @@ class Step[**P]:
             "revisions": model_revisions(call.arguments),
             "code": settled,
         }
+        if table.attrs.get("missing"):  # features that lacked their word norms
+            provenance["incomplete"] = True
         drop_torn(path := results_folder() / file_name(key, provenance["code"]))
         write(path, table, provenance)
         return Candidate(path, "computed", provenance, changed)
@@ -192,9 +194,7 @@ class _StoredFunction[**P](Step[P]):
         return given
 
     def _run(self, call: inspect.BoundArguments) -> pd.DataFrame:
-        excerpts = [
-            value for value in self._parameters(call).values() if isinstance(value, Excerpt)
-        ]
+        excerpts = _excerpts(self._parameters(call))
         args = [_texts(value) for value in call.args]
         kwargs = {name: _texts(value) for name, value in call.kwargs.items()}
         function: Callable[..., pd.DataFrame] = self.__wrapped__
@@ -210,7 +210,16 @@ class _StoredFunction[**P](Step[P]):
         return table
 
 
+def _excerpts(value: Any) -> list[Excerpt]:
+    """The excerpts in an argument, which may be a dict of them, such as the systems of `uctg`."""
+    if isinstance(value, dict):
+        return [excerpt for item in value.values() for excerpt in _excerpts(item)]
+    return [value] if isinstance(value, Excerpt) else []
+
+
 def _texts(value: Any) -> Any:
+    if isinstance(value, dict) and _excerpts(value):
+        return {name: _texts(item) for name, item in value.items()}
     return value.read() if isinstance(value, Excerpt) else value
 
 
