@@ -1,42 +1,125 @@
-"""The results of a run: its loss curve, and its outputs on the test set and the case studies.
+"""The book's fine-tuned and zero-shot systems: their runs, loss curves and outputs.
 
+A run takes minutes to hours, so its results are stored, and are found without its weights.
 `python -m twistlib.experiments.training` computes whatever the `cpu` profile lacks.
 """
 
-import logging
+import hashlib
+import json
 import os
-from collections.abc import Iterable
-from functools import cache, partial
+import time
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from twistlib import lister
-from twistlib.errors import InputError
-from twistlib.experiments import training_steps as steps
-from twistlib.experiments.training_runs import CASE_SOUNDS, CASES, TASKS, Run, runs
-from twistlib.experiments.training_speed import TIMED, training_speed
-from twistlib.models.tasks import INPUTS
+from twistlib import corpora, lister
+from twistlib.datasets import PROJECT_DATA, Excerpt, cache_folder
+from twistlib.errors import check_choice
+from twistlib.lister.prompts import request
+from twistlib.models.tasks import CURVE, INPUTS, is_finished
+from twistlib.results import in_parts, results_folder, step
+from twistlib.results.code import code_of
+from twistlib.results.provenance import fingerprint
+from twistlib.results.steps import Step
 from twistlib.tables import read_columns
-from twistlib.text import words
-lazy from twistlib.training import Settings, train
-lazy from twistlib.training.pairs import split_pairs
+from twistlib.training.folder import last_checkpoint
+lazy from twistlib.decoding import generate
+lazy from twistlib.decoding.answers import answer_tokens
+lazy from twistlib.models import decoded, load
+lazy from twistlib.training import train
+lazy from twistlib.training.examples import target_losses
 
-__all__ = ["TASKS", "Run", "cases", "curve", "outputs", "overview", "runs", "why_not"]
+type Recipe = dict[str, Any]  # the arguments of `train`, but for its model and output folder
+type Inputs = pd.Series | Excerpt
 
-log = logging.getLogger(__name__)
+
+@dataclass(frozen=True)
+class Run:
+    """A system on a task. `kind` is "tuned", "pacd" (the same weights) or "zero-shot"."""
+
+    name: str
+    model: str
+    task: str = "topic"
+    size: int = 0  # training rows; none for zero-shot
+    kind: str = "tuned"
+    epochs: int = 10
+    lora: bool = False
+    validation_rows: int = 2_124  # at most
+    test_rows: int = 300
+    max_tokens: int = 100  # of an output
+    data: str = ""  # a set made by `twistlib lister`; empty for the open set
+    writer: str = "local"  # zero-shot: or "endpoint"
+    base_url: str = ""  # of an endpoint; empty for OpenAI's
+    remote_code: bool = False  # whether the model brings code of its own
+    trust_remote_code: bool = False  # whether that code may run
+
+    @property
+    def label(self) -> str:
+        """Such as "GPT-2 2k"."""
+        size = f"{self.size // 1000}k" if self.size % 1000 == 0 else self.size
+        endings = {"tuned": size, "pacd": f"{size} with PACD", "zero-shot": "zero-shot"}
+        return f"{self.name} {endings[self.kind]}"
 
 
-def why_not(run: Run, finish: bool = False) -> str:
-    """Why a run's results are not to be asked for, or "" if they are. Nothing is computed.
+def runs(profile: str = "cpu", chat_model: str = "", **changes: Any) -> list[Run]:
+    """A profile's runs, GPT-2 on topics first, with any field changed in all of them.
 
-    A run of the book is always asked for, so that a missing record is an error.
+    `chat_model` adds a zero-shot system: a model behind an OpenAI-compatible endpoint.
     """
-    try:
-        _calls(run)
-    except InputError as error:
-        return str(error)
+    systems = {"smoke": _smoke, "cpu": _cpu, "paper": _paper}
+    check_choice("profile", profile, systems)
+    chosen = systems[profile]()
+    if chat_model:
+        chat = Run(chat_model, chat_model, kind="zero-shot", writer="endpoint")
+        chosen.append(replace(chat, test_rows=chosen[0].test_rows))
+    on_both_tasks = [replace(run, task=task) for run in chosen for task in INPUTS]
+    return [replace(run, **changes) for run in on_both_tasks]
+
+
+def _smoke() -> list[Run]:
+    run = Run("DistilGPT2+LoRA", "distilbert/distilgpt2", size=8, epochs=1, lora=True)
+    return [replace(run, validation_rows=4, test_rows=4, max_tokens=8)]
+
+
+def _cpu() -> list[Run]:
+    small = Run("Flan-T5-small", "google/flan-t5-small")
+    systems = [
+        Run("GPT-2", "openai-community/gpt2", size=2_000),
+        Run("BART", "facebook/bart-base", size=2_000),
+        Run("Flan-T5", "google/flan-t5-base", size=2_000),
+        *(replace(small, size=size) for size in (250, 500, 1_000, 2_000)),
+        Run("SmolLM2-360M+LoRA", "HuggingFaceTB/SmolLM2-360M", size=2_000, lora=True),
+        Run("SmolLM2-360M-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct", kind="zero-shot"),
+    ]
+    return [replace(run, epochs=2, validation_rows=128) for run in systems]
+
+
+def _paper() -> list[Run]:
+    models = {
+        "GPT-2": "openai-community/gpt2",
+        "DialoGPT": "microsoft/DialoGPT-medium",
+        "BART": "facebook/bart-base",
+        "Flan-T5": "google/flan-t5-base",
+    }
+    sizes = (13_000, 8_000, 4_000, 2_000)
+    baichuan = Run("Baichuan+LoRA", "baichuan-inc/Baichuan2-7B-Base", size=13_000, lora=True)
+    tuned = [Run(name, model, size=size) for name, model in models.items() for size in sizes]
+    return [*tuned, replace(baichuan, remote_code=True)]
+
+
+def variant(run: Run, model: str = "", size: int = 0) -> Run:
+    """The same run with another model or number of training rows, where one is given."""
+    if model:
+        run = replace(run, name=model, model=model, remote_code=run.trust_remote_code)
+    return replace(run, size=size or run.size)
+
+
+def why_not(run: Run) -> str:
+    """What a run lacks, such as enough training rows or a key, or "" if it can be made."""
+    if run.kind != "zero-shot" and (rows := _data(run).split.eq("train").sum()) < run.size:
+        return f"the set is too small: it has {rows:,} training rows of {run.size:,}"
     if run.remote_code and not run.trust_remote_code:
         return "it runs code of its own, which needs trust_remote_code"
     if run.writer == "endpoint" and not (run.base_url or os.environ.get("OPENAI_API_KEY")):
@@ -44,156 +127,161 @@ def why_not(run: Run, finish: bool = False) -> str:
     return ""
 
 
-def may_run(calls: Iterable[partial[pd.DataFrame]], of_the_book: bool, finish: bool) -> bool:
-    """Every call may run."""
-    return True
-
-
-def curve(run: Run) -> pd.DataFrame:
-    """`step`, `epoch`, `train_loss`, `validation_loss` (in nats a target token) and `best`."""
-    return _calls(run)["curve"]()
-
-
-def outputs(run: Run) -> pd.DataFrame:
-    """By TwistList row: `text`, and `stopped`, which is false if the length limit ended it.
-
-    A tuned run adds `reference_loss`, the mean over the `reference_tokens` of the human twister,
-    end of text included. Its exponential is that row's perplexity. A PACD run adds `sounds`.
-    """
-    return _calls(run)["outputs"]()
-
-
-def unlooped(run: Run) -> pd.DataFrame:
-    """A tuned run's `outputs` when no three tokens may come twice. The book records GPT-2's."""
-    return steps.training_outputs_unlooped(*_calls(run)["outputs"].args)
-
-
-def cases(run: Run) -> pd.DataFrame:
-    """`input` and `text` for the `CASES`; under PACD, for the first with each of `CASE_SOUNDS`."""
-    return _calls(run)["cases"]()
+def held_out(task: str, rows: int) -> tuple[Inputs, Excerpt]:
+    """A task's inputs for the first rows of the test set, and their human twisters."""
+    twisters = corpora.excerpt("twistlist_shuffled", "twister", rows)
+    if task == "topic":
+        return corpora.excerpt("twistlist_shuffled", "topic", rows), twisters
+    return lister.open_set("test-paraphrases").paraphrase.head(rows), twisters
 
 
 def weights(run: Run) -> Path:
     """The folder for a run's weights. It exists only where the run was trained."""
-    return steps.weights_folder(run.model, _recipe(run))
+    return weights_folder(run.model, _recipe(run))
 
 
-def overview(chosen: Iterable[Run], finish: bool = False) -> pd.DataFrame:
-    """A row for each run: `run`, `label`, `name`, `task`, `size`, `kind` and `why_not`."""
-    names = ("label", "name", "task", "size", "kind")
-    return pd.DataFrame(
-        {"run": run}
-        | {name: getattr(run, name) for name in names}
-        | {"why_not": why_not(run, finish)}
-        for run in chosen
-    )
+def curve(run: Run) -> pd.DataFrame:
+    """`step`, `epoch`, `train_loss`, `validation_loss` (in nats a target token) and `best`."""
+    table, folder = training_curve(run.model, _recipe(run)), weights(run)
+    return pd.read_csv(folder / CURVE) if is_finished(folder) else table
 
 
-def own_run(
-    model: str, pairs: str, task: str, output: str, hold_out: int, **options: Any
-) -> tuple[Path, pd.DataFrame]:
-    """Train any model on a file, or on the open set: the folder of its weights, and its curve."""
-    source = pairs or _open_set()
-    rows, held_out = split_pairs(source, hold_out or None, Settings(task, seed=options["seed"]))
-    recipe = {"pairs": rows, "validation": held_out, "task": task, **options}
-    folder = Path(output).expanduser() if output else steps.weights_folder(model, recipe)
-    return folder, train(model=model, output=folder, **recipe)
+def outputs(run: Run, inputs: list[str] | None = None, **options: Any) -> pd.DataFrame:
+    """What a run writes for some inputs, or else for the test set, by TwistList row.
 
-
-def summary(chosen: Iterable[Run]) -> pd.DataFrame:
-    """A row for each tuned run: its best checkpoint's losses, and how its test outputs end."""
-    rows = []
-    for run in chosen:
-        losses, written = curve(run), outputs(run)
-        best, tokens = losses[losses.best].iloc[0], written.reference_tokens
-        rows.append(
-            {"task": run.task, "label": run.label, "name": run.name, "size": run.size}
-            | {
-                "untrained": losses.validation_loss.iloc[0],
-                "validation": best.validation_loss,
-                "best epoch": best.epoch,
-                "test": (written.reference_loss * tokens).sum() / tokens.sum(),
-                "stopped": 100 * written.stopped.mean(),
-                "looped": 100
-                * written.text[~written.stopped].map(_repeats_itself).sum()
-                / len(written),
-                "words": written.text.map(words).map(len).mean(),
-                "minutes": (losses.attrs["cpu_seconds"] or float("nan")) / 60,
-            }
-        )
-    return pd.DataFrame(rows)
-
-
-def _repeats_itself(text: str) -> bool:
-    """Whether the last 12 characters of a text have come at least twice before."""
-    return text.count(text[-12:]) > 2
-
-
-def speeds(finish: bool = False) -> dict[str, pd.DataFrame]:
-    """`training_speed` for each of the `TIMED` models, with `rate` in tokens a second.
-
-    As with the book's runs, one that has no record is left out unless `finish` is set.
+    `stopped` is false where the length limit ended the `text`. On the test set, a tuned run adds
+    `reference_loss`, the mean over the `reference_tokens` of the human twister. The `options` are
+    `no_repeat` for a tuned run, and those of `generate` for one with PACD, which adds `sounds`.
     """
-    rows = _recipe(Run("", "", size=160, validation_rows=48))
-    calls = {
-        name: partial(training_speed, name, rows["pairs"], rows["validation"]) for name in TIMED
-    }
-    tables = {name: call() for name, call in calls.items() if may_run([call], True, finish)}
-    return {name: table.assign(rate=table.tokens / table.seconds) for name, table in tables.items()}
-
-
-def complete(run: Run) -> None:
-    """Compute whichever of a run's results are not stored."""
-    for call in _calls(run).values():
-        call()
-
-
-def _calls(run: Run) -> dict[str, partial[pd.DataFrame]]:
-    paraphrases = lister.open_set("test-paraphrases").paraphrase.head(run.test_rows)
-    inputs = CASES[run.task]
+    test_set = held_out(run.task, run.test_rows)
+    texts, references = test_set if inputs is None else (pd.Series(inputs), None)
     if run.kind == "zero-shot":
-        how = (run.max_tokens, run.writer, run.base_url)
-        return {
-            "outputs": partial(steps.zero_shot_outputs, run.model, run.task, paraphrases, *how),
-            "cases": partial(steps.zero_shot_cases, run.model, run.task, inputs, *how),
-        }
-    trained = (run.model, _recipe(run))
+        return zero_shot(run.model, run.task, texts, run.max_tokens, run.writer, run.base_url)
     if run.kind == "pacd":
-        tested = partial(steps.training_pacd, *trained, list(paraphrases.index))
-        studied = partial(steps.training_pacd_cases, *trained, inputs[0], CASE_SOUNDS)
-    else:
-        tested = partial(steps.training_outputs, *trained, paraphrases, run.max_tokens)
-        studied = partial(steps.training_cases, *trained, inputs, run.max_tokens)
-    return {"curve": partial(steps.training_curve, *trained), "outputs": tested, "cases": studied}
+        return _of_present_weights(trained_pacd, run, texts, options)
+    options = {"max_tokens": run.max_tokens} | options
+    return _of_present_weights(trained_outputs, run, texts, references, options)
 
 
-def _recipe(run: Run) -> steps.Recipe:
-    table, columns = _own_set(run.data) if run.data else _open_set(), [INPUTS[run.task], "twister"]
-    if (have := (table.split == "train").sum()) < run.size:
-        raise InputError(f"the set is too small: it has {have:,} training rows of {run.size:,}")
-    held_out = table[table.split == "validation"].sort_values("rank").head(run.validation_rows)
-    return {
-        "pairs": lister.training_split(table, run.size)[columns].reset_index(drop=True),
-        "validation": held_out[columns].reset_index(drop=True),
-        **run.settings,
-    } | ({"trust_remote_code": True} if run.remote_code and run.trust_remote_code else {})
+def _of_present_weights(outputs_of: Step[...], run: Run, *arguments: Any) -> pd.DataFrame:
+    """A step's result, made again if the run's folder now holds other weights than made it."""
+    table, folder = outputs_of(run.model, _recipe(run), *arguments), weights(run)
+    if is_finished(folder) and table.attrs.get("weights") != fingerprint("", folder):
+        return outputs_of(run.model, _recipe(run), *arguments, folder)
+    return table
 
 
-@cache
-def _open_set() -> pd.DataFrame:
-    return lister.open_set()
-
-
-def _own_set(path: str) -> pd.DataFrame:
-    table = read_columns(path, [*INPUTS.values(), "twister", "split", "rank"])
+def _data(run: Run) -> pd.DataFrame:
+    if not run.data:
+        return lister.open_set()
+    table = read_columns(run.data, [*INPUTS.values(), "twister", "split", "rank"])
     return table.assign(rank=pd.to_numeric(table["rank"], errors="coerce"))
 
 
+def _recipe(run: Run) -> Recipe:
+    table, columns = _data(run), [INPUTS[run.task], "twister"]
+    validation = table[table.split == "validation"].sort_values("rank").head(run.validation_rows)
+    recipe: Recipe = {"task": run.task, "epochs": run.epochs, "lora": run.lora}
+    recipe["pairs"] = lister.training_split(table, run.size)[columns].reset_index(drop=True)
+    recipe["validation"] = validation[columns].reset_index(drop=True)
+    if run.remote_code and run.trust_remote_code:
+        recipe["trust_remote_code"] = True
+    return recipe
+
+
+def weights_folder(model: str, recipe: Recipe) -> Path:
+    """A folder named for the model, the recipe and the code of `train`, beside the results."""
+    shared = [(home / "results").resolve() for home in (PROJECT_DATA, cache_folder())]
+    home = cache_folder() if results_folder().resolve() in shared else results_folder()
+    key = json.dumps([fingerprint("", {"model": model, **recipe}), code_of(_train)], sort_keys=True)
+    name = f"{Path(model).name}-{recipe['task']}-{len(recipe['pairs'])}"
+    return home / "weights" / f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:8]}"
+
+
+def _train(model: str, recipe: Recipe) -> pd.DataFrame:
+    return train(model=model, output=weights_folder(model, recipe), **recipe)
+
+
+@step(slow=True)
+def training_curve(model: str, recipe: Recipe) -> pd.DataFrame:
+    """Train, or go on training. `attrs["cpu_seconds"]` is the time taken; None if it resumed."""
+    folder, start = weights_folder(model, recipe), time.process_time()
+    resumed = is_finished(folder) or last_checkpoint(folder)
+    table = _train(model, recipe)
+    table.attrs["cpu_seconds"] = None if resumed else round(time.process_time() - start)
+    return table
+
+
+def _trained(model: str, recipe: Recipe, folder: Path | None) -> tuple[Any, dict[Any, Any]]:
+    """The model in a folder, or else the recipe's, trained if need be; and its weights' digest."""
+    if folder is None:
+        training_curve(model, recipe)
+        _train(model, recipe)
+        folder = weights_folder(model, recipe)
+    lm = load(folder, recipe.get("trust_remote_code", False))
+    return lm, {"weights": fingerprint("", folder)}
+
+
+def _read(texts: Inputs) -> pd.Series:
+    return texts.read() if isinstance(texts, Excerpt) else texts
+
+
+@step(after=[training_curve])
+def trained_outputs(
+    model: str,
+    recipe: Recipe,
+    inputs: Inputs,
+    references: Excerpt | None,
+    options: dict[str, Any],
+    folder: Path | None = None,
+) -> pd.DataFrame:
+    """The best checkpoint's greedy outputs, and its loss on any references."""
+    (lm, attrs), texts, task = _trained(model, recipe, folder), _read(inputs), recipe["task"]
+    written = answer_tokens(lm, task, list(texts), **options)
+    table = pd.DataFrame({"text": decoded(lm.tokenizer, written)}, texts.index)
+    table["stopped"] = [len(tokens) < options["max_tokens"] for tokens in written]
+    if references is not None:
+        pairs = pd.DataFrame({INPUTS[task]: texts, "twister": references.read()})
+        losses = target_losses(lm, pairs, task).astype({"loss": "float32"})
+        table = table.join(losses.add_prefix("reference_"))
+    table.attrs = attrs
+    return table
+
+
+@step(after=[training_curve])
+def trained_pacd(
+    model: str, recipe: Recipe, inputs: Inputs, options: dict[str, Any], folder: Path | None = None
+) -> pd.DataFrame:
+    """The same model's twisters under PACD."""
+    (lm, attrs), topics = _trained(model, recipe, folder), _read(inputs)
+    table = generate(topics, "pacd", lm, screen=False, **options).set_axis(topics.index)
+    table = table[["text", "sounds"]].assign(stopped=table.stop != "max_length")
+    table.attrs = attrs
+    return table
+
+
+@step()
+def zero_shot(
+    model: str, task: str, inputs: Inputs, max_tokens: int, writer: str, base_url: str
+) -> pd.DataFrame:
+    """A chat model's replies to the paper's prompt, even those that were cut off or refused."""
+    write: lister.Writer
+    if writer == "endpoint":  # at the API's default temperature, as in the paper
+        write = lister.EndpointWriter(model, base_url, temperature=1, max_tokens=max_tokens)
+    else:
+        write = lister.LocalWriter(model, batch_size=100, temperature=0, max_tokens=max_tokens)
+
+    def ask(part: pd.Series) -> pd.DataFrame:
+        requests = [request(task, row, text) for row, text in part.items()]
+        replies: dict[str, lister.Reply] = {}
+        write(requests, lambda new: replies.update({reply.id: reply for reply in new}))
+        ordered = [replies[asked.id] for asked in requests]
+        rows = [(reply.text, reply.finish_reason != "length") for reply in ordered]
+        return pd.DataFrame(rows, part.index, ["text", "stopped"])
+
+    return in_parts(_read(inputs), ask, 100)
+
+
 if __name__ == "__main__":
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("twistlib").setLevel(logging.INFO)
     for each in runs("cpu"):
-        log.warning("%s, %s", each.label, each.task)
-        complete(each)
-    unlooped(runs("cpu")[0])
-    speeds(finish=True)
+        outputs(each)

@@ -17,7 +17,10 @@ from twistlib.models.tuned import encode, prompt
 from twistlib.text import one_line
 from twistlib.training.settings import Settings
 
-IGNORED = -100
+IGNORED = -100  # the label that PyTorch's loss passes over
+
+_BATCH_TOKENS = 1024  # scored at a time
+_JITTER = 0.03  # lengths this close may swap places, so that groups differ between epochs
 
 log = logging.getLogger(__name__)
 
@@ -52,8 +55,10 @@ def encode_pairs(lm: LanguageModel, pairs: pd.DataFrame, settings: Settings) -> 
             "%d of %d rows are cut to max_source_tokens (%d) or max_target_tokens (%d)",
             *(cut, len(examples), settings.max_source_tokens, settings.max_target_tokens),
         )
-    needed = max if lm.model.config.is_encoder_decoder else sum
-    longest = max((needed(map(len, example)) for example in examples), default=0)
+    if lm.model.config.is_encoder_decoder:  # each half has a context of its own
+        longest = max((len(half) for example in examples for half in example), default=0)
+    else:
+        longest = max((example.length for example in examples), default=0)
     if longest > (context := context_length(lm.model)):
         raise InputError(
             f"a row has {longest} tokens, but the model reads {context}; "
@@ -100,7 +105,7 @@ def collate(examples: Sequence[Example], config: Any) -> dict[str, torch.Tensor]
         inputs = {"input_ids": ids, "attention_mask": mask, "decoder_input_ids": read}
     else:  # no token sees the padding to its right, so there is no need for a mask
         ids, known = padded([source + target for source, target in examples])
-        known *= torch.arange(ids.shape[1]) >= torch.tensor([[len(row[0])] for row in examples])
+        known *= torch.arange(ids.shape[1]) >= torch.tensor([[len(one.source)] for one in examples])
         inputs, labels, known = {"input_ids": ids[:, :-1]}, ids[:, 1:], known[:, 1:]
         inputs["attention_mask"] = torch.ones_like(labels)
     return inputs | {"labels": labels.masked_fill(known == 0, IGNORED)}
@@ -126,7 +131,7 @@ def target_losses(lm: LanguageModel, pairs: pd.DataFrame, task: str) -> pd.DataF
     model, counts = lm.model, [len(example.target) for example in examples]
     means = np.empty(len(examples))
     with inference(model):
-        for places in by_length([example.length for example in examples], 1024):
+        for places in by_length([example.length for example in examples], _BATCH_TOKENS):
             batch = collate([examples[place] for place in places], model.config)
             batch = {name: value.to(model.device) for name, value in batch.items()}
             losses = token_losses(model, model.get_output_embeddings(), batch)
@@ -153,7 +158,7 @@ class SimilarLengths(torch.utils.data.Sampler[int]):
 
     def __iter__(self) -> Iterator[int]:
         rng = np.random.default_rng([self.seed, self.epoch()])
-        order = np.argsort(-self.lengths * rng.uniform(0.97, 1.03, len(self)))
+        order = np.argsort(-self.lengths * rng.uniform(1 - _JITTER, 1 + _JITTER, len(self)))
         whole = len(self) // self.group * self.group
         groups = order[:whole].reshape(-1, self.group)  # a view, which is shuffled in place
         rng.shuffle(groups[1:])

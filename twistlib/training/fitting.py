@@ -27,6 +27,7 @@ from twistlib.training.pairs import Pairs, split_pairs
 from twistlib.training.settings import Settings
 from twistlib.training.trainer import TargetTrainer, arguments, processes, uses_bf16
 
+_LORA_SCALE = 4  # an adapter's output is multiplied by alpha / rank
 _MODEL_FILES = (".safetensors", ".bin", ".json")  # a log or a run beside them is no part of it
 
 log = logging.getLogger(__name__)
@@ -41,14 +42,29 @@ def train(
     column: str | None = None,
     **options: Any,
 ) -> pd.DataFrame:
-    """Fine-tune a model, save its best checkpoint in `output`, and return the loss curve.
+    """Fine-tune a model, and save its best checkpoint.
 
-    `pairs` is a table or a file with `twister`, and `topic` or (for task="style") `paraphrase`.
-    For task="text" it has `text` or another `column`, or is a list of texts, a .txt file with one
-    a line, or a folder of .txt files with one each.
+    The same call resumes an interrupted run, and reads a finished one.
 
-    `validation` is another, or a number of rows to hold out; see `split_pairs`. The `options` are
-    those of `Settings`. The same call resumes an interrupted run, and reads a finished one.
+    Args:
+        pairs: A table or a file with `twister`, and `topic` or (for task="style") `paraphrase`.
+            For task="text", a table with `text`, a list of texts, a .txt file with one a line, or
+            a folder of .txt files with one each.
+        model: A hub name or a folder: a causal or an encoder-decoder model.
+        output: The folder for the trained model. It must be new, empty, or this run's own.
+        validation: More rows like `pairs`, or how many of those to hold out. By default, the rows
+            that a `split` column marks "validation".
+        trust_remote_code: Let the model run the code in its repository.
+        column: For task="text", the column that holds the texts, if it is not `text`.
+        **options: Those of `Settings`, such as `task`, `epochs` and `lora`.
+
+    Returns:
+        The loss curve, a row for each report: `step`, `epoch`, `train_loss` and `validation_loss`
+        (in nats a target token; NaN where it was not measured), and `best`, which marks the
+        checkpoint that was saved.
+
+    Example:
+        >>> curve = train("mine.csv", "gpt2", "my-gpt2", validation=50, epochs=2)  # doctest: +SKIP
     """
     settings = Settings.from_options(**options)
     tables = split_pairs(pairs, validation, settings, column)
@@ -89,7 +105,7 @@ def _with_lora(model: Any, settings: Settings) -> Any:
     config = LoraConfig(
         task_type="SEQ_2_SEQ_LM" if model.config.is_encoder_decoder else "CAUSAL_LM",
         r=settings.lora_rank,
-        lora_alpha=4 * settings.lora_rank,
+        lora_alpha=_LORA_SCALE * settings.lora_rank,
         target_modules="all-linear",
         fan_in_fan_out=any(isinstance(module, Conv1D) for module in model.modules()),
     )
@@ -119,13 +135,13 @@ def memory_advice(settings: Settings) -> Iterator[None]:
         signs = ("out of memory", "allocate memory", "bad_alloc", "not enough memory")
         if not isinstance(error, MemoryError) and not any(sign in str(error) for sign in signs):
             raise
-        remedies = {
-            f"--accumulate {2 * settings.accumulate} or more, for the same updates in parts": (
-                settings.accumulate < settings.batch_size
-            ),
-            "--gradient-checkpointing": not settings.gradient_checkpointing,
-            "--lora": not settings.lora,
-            "a lower --max-source-tokens or --max-target-tokens": True,
-        }
-        advice = "; ".join(remedy for remedy, open_to_us in remedies.items() if open_to_us)
-        raise InputError(f"out of memory. Try {advice}; or a smaller model") from error
+        remedies = []
+        if settings.accumulate < settings.batch_size:
+            parts = 2 * settings.accumulate
+            remedies.append(f"--accumulate {parts} or more, for the same updates in parts")
+        if not settings.gradient_checkpointing:
+            remedies.append("--gradient-checkpointing")
+        if not settings.lora:
+            remedies.append("--lora")
+        remedies.append("a lower --max-source-tokens or --max-target-tokens")
+        raise InputError(f"out of memory. Try {'; '.join(remedies)}; or a smaller model") from error

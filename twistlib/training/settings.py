@@ -12,19 +12,38 @@ PRECISIONS = ("auto", "bf16", "float32")
 
 @dataclass(frozen=True)
 class Settings:
-    """Adam at a constant rate, with no weight decay or clipping, since the paper names none."""
+    """The options of `train`, which uses Adam at a constant rate, with no decay or clipping.
+
+    Args:
+        task: "topic" (topic to twister), "style" (prose to twister) or "text" (plain text).
+        epochs: How many times the model sees each row.
+        batch_size: Rows in an update, over all processes. 0 is 16, or 8 with LoRA.
+        learning_rate: The size of Adam's steps.
+        max_source_tokens: A longer prompt is cut.
+        max_target_tokens: 0 is 100 for a twister, or 256 for each block of a plain text.
+        lora: Train a small adapter on every linear layer, and leave the model as it is.
+        lora_rank: The adapter's rank.
+        accumulate: How many parts an update is computed in, to save memory.
+        gradient_checkpointing: Recompute layers in the backward pass, to save memory.
+        precision: "bf16", "float32", or "auto": bf16 on hardware that computes in it.
+        seed: For the order of rows, dropout, and the rows that are held out.
+
+    Example:
+        >>> Settings(lora=True).batch_size
+        8
+    """
 
     task: str = "topic"
     epochs: int = 10
-    batch_size: int = 0  # rows in an update, over all processes; 0 is 16, or 8 with LoRA
+    batch_size: int = 0
     learning_rate: float = 1e-4
     max_source_tokens: int = 512
-    max_target_tokens: int = 0  # 0 is 100 of a twister, or 256 in each block of a plain text
+    max_target_tokens: int = 0
     lora: bool = False
     lora_rank: int = 8
-    accumulate: int = 1  # how many parts an update is computed in, to save memory
+    accumulate: int = 1
     gradient_checkpointing: bool = False
-    precision: str = "auto"  # bf16 on hardware that computes in it, otherwise float32
+    precision: str = "auto"
     seed: int = 0
 
     def __post_init__(self) -> None:

@@ -38,6 +38,7 @@ class _FastDropout(TorchFunctionMode):
 
 def _dropout(values: torch.Tensor, rate: float) -> torch.Tensor:
     seed = int(torch.randint(2**62, ()))  # from PyTorch's generator, which a checkpoint saves
-    bits = np.random.SFC64(seed).random_raw(values.numel() // 4 + 1).view(np.uint16)
+    draws = values.numel() // 4 + 1  # a draw has 64 bits, enough for four values
+    bits = np.random.SFC64(seed).random_raw(draws).view(np.uint16)
     kept = torch.from_numpy(bits[: values.numel()] >= int(rate * 2**16)).view(torch.uint8)
     return values * kept.view(values.shape).to(values.dtype) * (1 / (1 - rate))

@@ -23,6 +23,8 @@ from twistlib.training.examples import Example, SimilarLengths, collate, token_l
 from twistlib.training.settings import Settings
 from twistlib.training.speed import computes_in_bf16, cpu_kernels
 
+_REPORTS_AN_EPOCH = 10
+
 log = logging.getLogger(__name__)
 
 
@@ -66,7 +68,7 @@ def arguments(settings: Settings, folder: Path, rows: int, **overrides: Any) -> 
         "save_strategy": "epoch",
         "save_total_limit": 2,
         "load_best_model_at_end": True,
-        "logging_steps": ceil(rows / settings.batch_size / 10),
+        "logging_steps": ceil(rows / settings.batch_size / _REPORTS_AN_EPOCH),
         "prediction_loss_only": True,
         "label_names": ["labels"],
         "remove_unused_columns": False,
@@ -162,10 +164,11 @@ class HalfEpochs(TrainerCallback):
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         next(self.bar, None)
         steps = state.max_steps // state.num_train_epochs
-        if state.global_step % steps in (steps // 2, 0):
+        in_epoch = state.global_step % steps
+        if in_epoch == 0:
             control.should_log = True
-        if state.global_step % steps == steps // 2 > 0:
-            control.should_evaluate = control.should_save = True
+        elif in_epoch == steps // 2:
+            control.should_log = control.should_evaluate = control.should_save = True
 
     def on_evaluate(self, args: Any, state: Any, control: Any, **given: Any) -> None:
         if state.is_world_process_zero:
