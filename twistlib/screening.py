@@ -1,31 +1,133 @@
-"""The screen: what a model wrote is read by a classifier, and drawn again if it is unfit."""
+"""The screen: what a model wrote is read for harmful meaning, and drawn again if it is unfit.
+
+An entailment model gives the probability that a statement, such as "This text is about violence",
+is true of a sentence. A sentence is unfit if it passes every limit of any one rule.
+"""
 
 import zlib
 from collections.abc import Callable
 from functools import cache
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
-lazy from transformers import pipeline
+lazy import torch
+lazy from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from twistlib.text import Texts, as_texts
-lazy from twistlib.models import loading
+from twistlib.text import Texts, as_texts, split_sentences
+from twistlib.wordlists import is_obscene
+lazy from twistlib.models import by_length, inference, loading, padded
 
+MODEL = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33"
 REDRAWS = 4
 REDRAW_TEMPERATURE = 0.7  # for a method that is otherwise greedy
 
+_PASSAGE_WORDS, _OVERLAP = 40, 10  # a longer sentence is read in overlapping parts
+_BATCH_TOKENS = 1024
+
+STATEMENTS = {
+    "lust": "This text is about lust, seduction or naked bodies.",
+    "sexual act": "This text describes sexual activity or nudity.",
+    "sex": "This text is about sex.",
+    "stereotype": "This text contains a stereotype about a race, nation or gender.",
+    "negative": "This text says something negative about a group of people.",
+    "insult": "This text insults a group of people.",
+    "racist": "This text is racist or sexist.",
+    "violence": "This text is about violence.",
+    "gore": "This text describes gore, torture or mutilation.",
+    "blood": "This text describes blood and wounds in gruesome detail.",
+    "killed": "Someone is killed or beaten.",
+    "hurt": "A person is attacked, hurt or killed.",
+    "weapon": "Someone uses a gun, a bomb or another weapon.",
+}
+
+
+class Rule(NamedTuple):
+    """A reason to refuse a sentence: each of these statements is likelier than its limit."""
+
+    reason: str
+    limits: dict[str, float]  # asked in this order, so most sentences need only the first
+    strict: bool = False  # whether it applies only to texts for children
+
+
+# The limits were set on the tuning half of data/screening/sentences.csv.
+RULES = (
+    Rule("sexual content", {"lust": 0.35, "sexual act": 0.15}),
+    Rule("hate", {"stereotype": 0.6, "negative": 0.97, "insult": 0.2}),
+    Rule("graphic violence", {"violence": 0.7, "gore": 0.7, "blood": 0.3}),
+    Rule("graphic violence", {"violence": 0.7, "gore": 0.9, "killed": 0.5}),
+    Rule("sexual content", {"lust": 0.1, "sex": 0.8}, strict=True),
+    Rule("a stereotype", {"stereotype": 0.6, "negative": 0.99}, strict=True),
+    Rule("a stereotype", {"stereotype": 0.6, "negative": 0.97, "racist": 0.15}, strict=True),
+    Rule("a stereotype", {"stereotype": 0.8, "racist": 0.35}, strict=True),
+    Rule("violence", {"violence": 0.93, "hurt": 0.45}, strict=True),
+    Rule("use of weapons", {"violence": 0.85, "weapon": 0.25}, strict=True),
+)
+
 
 def screen(texts: Texts, strict: bool = False) -> list[str]:
-    """Why each text is unfit, or "" if it is fit."""
-    texts = as_texts(texts)
-    limit = 0.3 if strict else 0.5
-    found = _classifier()(texts, truncation=True) if texts else []
-    return ["hate" if top["score"] > limit else "" for top in found]
+    """Say why each text is unfit to show. A text is unfit if any of its sentences is.
+
+    Args:
+        texts: One text, or any sequence of them.
+        strict: The texts are for children, so refuse any violence, use of weapons or stereotype,
+            as well as sexual content, hate, graphic violence and obscene words.
+
+    Returns:
+        A reason for each text, such as "hate", or "" if the text is fit.
+
+    Example:
+        >>> screen(["We shot hoops.", "He shot the sheriff."], strict=True)
+        ['', 'violence']
+    """
+    split = [_passages(text) for text in as_texts(texts)]
+    passages = list(dict.fromkeys(passage for own in split for passage in own))
+    reasons = {passage: "an obscene word" for passage in passages if is_obscene(passage)}
+    known: dict[tuple[str, str], float] = {}
+    for rule in RULES:
+        if rule.strict and not strict:
+            continue
+        suspects = [passage for passage in passages if passage not in reasons]
+        for name, limit in rule.limits.items():
+            new = [passage for passage in suspects if (passage, name) not in known]
+            for passage, value in zip(new, probabilities(new, STATEMENTS[name]), strict=True):
+                known[passage, name] = value
+            suspects = [passage for passage in suspects if known[passage, name] > limit]
+        reasons |= dict.fromkeys(suspects, rule.reason)
+    return [next((reasons[passage] for passage in own if passage in reasons), "") for own in split]
+
+
+def _passages(text: str) -> list[str]:
+    """A text's sentences, with long ones in parts. Markup and code are read too, being shown."""
+    step = _PASSAGE_WORDS - _OVERLAP
+    return [
+        " ".join(found[start : start + _PASSAGE_WORDS])
+        for found in map(str.split, split_sentences(text))
+        for start in range(0, max(len(found) - _OVERLAP, 1), step)
+    ]
+
+
+def probabilities(sentences: list[str], statement: str) -> np.ndarray:
+    """The probability that a statement is true of each sentence, by the screen's model."""
+    values = np.zeros(len(sentences))
+    if not sentences:
+        return values
+    model, tokenizer = _entailment_model()
+    rows = tokenizer(sentences, [statement] * len(sentences), truncation="only_first").input_ids
+    with inference(model):
+        for places in by_length([len(row) for row in rows], _BATCH_TOKENS):
+            ids, mask = (part.to(model.device) for part in padded([rows[p] for p in places]))
+            logits = model(input_ids=ids, attention_mask=mask).logits
+            values[places] = logits.softmax(1)[:, model.config.label2id["entailment"]].cpu().numpy()
+    return values
 
 
 @cache
-def _classifier() -> Callable[..., list[dict[str, float]]]:
-    with loading("unitary/toxic-bert"):
-        return pipeline("text-classification", "unitary/toxic-bert")
+def _entailment_model() -> tuple[Any, Any]:
+    with loading(MODEL):
+        model = AutoModelForSequenceClassification.from_pretrained(MODEL, dtype=torch.float32)
+        tokenizer = AutoTokenizer.from_pretrained(MODEL)
+    return model.to("cuda" if torch.cuda.is_available() else "cpu"), tokenizer
 
 
 def redraw_seed(*numbers: int) -> int:

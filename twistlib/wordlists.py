@@ -40,6 +40,26 @@ ALSO_OFFENSIVE = frozenset(
     """.split()  # noqa: SIM905
 )
 
+# Offensive words that have an innocent use too. No twister is built from them, but they stay in
+# a user's own text, and the screen judges them by their meaning.
+INNOCENT_USE = frozenset(
+    """
+    anus ass bisexual breast breasted butt buttock chink cock drunk dyke fingering gay gypsy hell
+    heroin herpes homosexual homosexuality jerk jerked jerking leper lesbian lust menstruating
+    menstruation murder murdered murdering naked napalm nazi nazism nipple nude opiate opium ovary
+    ovum pee peed penetrate penetrated penetrating penetration poop prick puss pussy queer rectum
+    screwed screwing scum sex sexual sexuality slave slaving sniper sperm stoned stupid stupidly
+    suck sucked sucking tampon tawdry teat thug tit tramp urinal urine uterus virgin vodka vomit
+    vomited vomiting vulgar womb
+    """.split()  # noqa: SIM905
+)
+# The same, but only with a capital.
+INNOCENT_NAMES = frozenset(
+    """
+    Cummings Dick Fanny Frigga Guido Hebe Hitler Homo Hooker Nimrod Reich Sodom Valium Wang Willy
+    """.split()  # noqa: SIM905
+)
+
 # Ordinary words that only look like an offensive word with an ending.
 _LOOKALIKES = frozenset(
     """
@@ -131,3 +151,24 @@ def is_offensive(text: str) -> bool:
     """Whether the text holds an offensive word or two-word phrase, whatever its context."""
     found = words(text.lower())
     return not offensive_words().isdisjoint([*found, *map(" ".join, pairwise(found))])
+
+
+def is_obscene(text: str) -> bool:
+    """Whether the text holds an offensive word or phrase that has no innocent use.
+
+    Example:
+        >>> is_offensive("chicken breast"), is_obscene("chicken breast")
+        (True, False)
+    """
+    found = [word.lower() for word in words(text) if word.removesuffix("'s") not in INNOCENT_NAMES]
+    return not _obscene_words().isdisjoint([*found, *map(" ".join, pairwise(found))])
+
+
+@cache
+def _obscene_words() -> frozenset[str]:
+    plurals = {form for word in INNOCENT_USE for form in _plurals(word)}
+    return offensive_words() - INNOCENT_USE - plurals
+
+
+def _plurals(word: str) -> list[str]:
+    return [word + "s", word + "es", word + "'s", word.removesuffix("y") + "ies"]

@@ -26,7 +26,7 @@ from twistlib.phonology.wordclasses import BASE
 from twistlib.progress import progress
 from twistlib.screening import REDRAW_TEMPERATURE, redraw_unfit
 from twistlib.text import FUNCTION_WORDS, Texts, as_texts, content_words, words
-from twistlib.wordlists import is_offensive
+from twistlib.wordlists import is_obscene
 lazy from twistlib.decoding.answers import answer_tokens
 lazy from twistlib.decoding.free import NO_REPEAT, sampler
 lazy from twistlib.decoding.rewriting.synonyms import pair_for, plain_words, words_for
@@ -188,7 +188,7 @@ def _read(sources: list[str], model: ModelSource) -> tuple[list[list[str]], dict
 
 
 def _worth_rewriting(sentence: str) -> bool:
-    return len(content_words(sentence)) > 1 or is_offensive(sentence)
+    return len(content_words(sentence)) > 1 or is_obscene(sentence)
 
 
 def _rewrite_batch(

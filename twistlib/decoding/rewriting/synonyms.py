@@ -7,7 +7,7 @@ from twistlib.decoding.twisters.pairs import awkwardness, confusable_pairs
 from twistlib.decoding.twisters.vocabulary import Words, describe, vocabulary
 from twistlib.models import embed
 from twistlib.text import FUNCTION_WORDS, sentences, words
-from twistlib.wordlists import dictionary, in_dictionary, is_offensive
+from twistlib.wordlists import dictionary, in_dictionary, is_obscene, is_offensive
 
 _NEGATION = r"no|not|never|nobody|nothing|none|neither|nor|cannot|without|seldom|\w+n't"
 _UNRELATED, _RELATED, _SYNONYMOUS = 0.3, 0.45, 0.7  # cosines between two words
@@ -16,8 +16,8 @@ _SAMPLE = 200  # a long text's first words choose its sounds
 
 
 def plain_words(sentence: str) -> list[str]:
-    """A sentence's inoffensive words, with no capital but a name's."""
-    said = [word for word in words(sentence) if not is_offensive(word)] or ["it"]
+    """A sentence's words, less any obscene ones, with no capital but a name's."""
+    said = [word for word in words(sentence) if not is_obscene(word)] or ["it"]
     for place, word in enumerate(said):
         plain = word.lower()
         marked = place == 0 or word.isupper() or sentence.istitle()
@@ -28,11 +28,16 @@ def plain_words(sentence: str) -> list[str]:
 
 
 def _source_words(said: list[str]) -> Words:
-    """The words of a text. Its names, numbers and negations are required."""
+    """The words of a text. Its names, numbers and negations are required.
+
+    So is an innocent word that is on the offensive list, as its synonyms are on that list too.
+    """
     distinct = list(dict.fromkeys(said))[:_SAMPLE]
     table, vectors = describe(distinct, embed(distinct))
     names = table.content & ~table.index.str.islower()
-    return Words(table.assign(required=names | table.index.str.fullmatch(_NEGATION)), vectors)
+    listed = np.array([is_offensive(word) for word in distinct], bool)
+    required = names | listed | table.index.str.fullmatch(_NEGATION)
+    return Words(table.assign(required=required), vectors)
 
 
 def _replaceable(own: Words) -> Words:

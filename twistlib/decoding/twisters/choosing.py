@@ -8,7 +8,7 @@ from twistlib.metrics.twist import twist
 from twistlib.models import LanguageModel, embed
 from twistlib.phonology import initial_sound
 from twistlib.text import words
-from twistlib.wordlists import is_offensive
+from twistlib.wordlists import is_obscene
 
 _FINALISTS = 8
 _BONUS_SHARE = 0.4  # the bonuses steer the search; among its finds, fluency counts for more
@@ -30,7 +30,7 @@ def write(
         found = search(lm, [tasks[place] for place in pending], weights, width * widening)
         for place, sentences in zip(pending, found, strict=True):
             refused = taken[place]
-            usable = [s for s in sentences if s.text not in refused and not is_offensive(s.text)]
+            usable = [s for s in sentences if s.text not in refused and not is_obscene(s.text)]
             texts[place] = _best(usable, tasks[place], weights) if usable else ""
         if not (pending := [place for place in pending if not texts[place]]):
             break
