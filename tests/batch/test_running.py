@@ -11,6 +11,8 @@ from twistlib import InputError, batch
 from twistlib.batch import stamps
 from twistlib.cli import main
 
+pytestmark = pytest.mark.slow
+
 CHAPTERS = Path(__file__).parents[2] / "notebooks"
 
 
@@ -85,6 +87,39 @@ def test_a_run_is_finished_only_while_its_inputs_are_the_same(write_notebook, mo
     assert statuses(*study) == ["to run"]
 
 
+def test_a_run_is_repeated_after_an_edit_to_a_module_that_it_imported(write_notebook, monkeypatch):
+    Path("helper.py").write_text("from inner import answer")
+    Path("inner.py").write_text("answer = 1")
+    Path("unused.py").write_text("answer = 1")
+    notebook = write_notebook("study", "", "import helper")
+    batch.run(notebook)
+    assert len(nbformat.read(next(Path("runs").glob("*.ipynb")), 4).cells) == 2
+    Path("unused.py").write_text("answer = 2")
+    assert statuses(notebook) == ["finished"]
+    for setting in "TWISTLIB_ANEW", "TWISTLIB_TRUST":
+        with monkeypatch.context() as patch:
+            patch.setenv(setting, "generate-*")
+            assert statuses(notebook) == ["to run"]
+    Path("inner.py").write_text("answer = 2")
+    assert statuses(notebook) == ["to run"]
+
+
+@pytest.mark.parametrize("grid", [None, "results.csv"])
+def test_a_table_of_the_users_is_not_replaced(write_notebook, grid):
+    Path("results.csv").write_text("n\n1\n")
+    notebook = write_notebook("study", "n = 0", "open('started', 'w')")
+    with pytest.raises(InputError, match=r"results\.csv"):
+        batch.run(notebook, grid, output=".")
+    assert Path("results.csv").read_text() == "n\n1\n"
+    assert not Path("started").exists()
+
+
+def test_a_table_of_ours_is_known_without_its_manifest(write_notebook):
+    Path("results.csv").write_text("notebook,n,run,table,row,column,value,text\n")
+    batch.run(write_notebook("study", "n = 0"), output=".")
+    assert len(Path("results.csv").read_text().splitlines()) == 2
+
+
 def test_an_input_edited_during_its_run_does_not_count_as_used(write_notebook):
     Path("in.txt").write_text("old")
     notebook = write_notebook("study", "data = 'in.txt'", "open(data, 'w').write('new')")
@@ -109,7 +144,7 @@ def test_a_printed_key_is_saved_nowhere(write_notebook, monkeypatch, capfd):
     notebook = write_notebook("study", "works = True\nkey_variable = ''", code)
     Path("grid.yaml").write_text("works: [true, false]\nkey_variable: MINE")
     assert main(["run", notebook, "--grid", "grid.yaml", "--workers", "2"]) == 1
-    texts = [*capfd.readouterr(), *(path.read_text() for path in Path("runs").iterdir())]
+    texts = [*capfd.readouterr(), *(path.read_text() for path in Path("runs").glob("[!.]*"))]
     assert len(texts) == 5
     assert all("[key] [key]" in text and "swordfish" not in text for text in texts)
 

@@ -52,3 +52,15 @@ def test_a_long_input_gives_the_rows_of_the_function(capsys):
     options = ["--method", "pacd", "-n", "2", "--max-length", "3", "--format", "jsonl"]
     assert main(["generate", *topics, *options, "--batch-size", "4"]) == 0
     assert rows(capsys) == generate(topics, "pacd", n=2, max_length=3).to_dict("records")
+
+
+@pytest.mark.slow
+def test_a_blank_row_keeps_its_place(tmp_path, capsys):
+    (path := tmp_path / "topics.csv").write_text("topic\nsea\n\n\n\nsun\n")
+    options = (
+        "--method pacd --model EleutherAI/pythia-14m --max-length 2 --batch-size 2 --no-screen"
+    )
+    assert main(["generate", "--input", str(path), *options.split(), "--format", "jsonl"]) == 0
+    rows = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [row["topic"] for row in rows] == ["sea", "", "", "", "sun"]
+    assert [len(row["text"].split()) for row in rows] == [2, 0, 0, 0, 2]

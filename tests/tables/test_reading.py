@@ -75,15 +75,14 @@ def test_whatever_pandas_writes_is_read_back(tmp_path, texts, separator, index):
         "My twisters\nExported on,Monday\n\nid,text\n1,a b\n2,c\n",
         "Text,\nid,text\n1,a b\n2,c\n",
         "sep=;\nid;text\n1;a b\n2;c",
-        "\n\nid,text\n1,a b\n,\n   \n2,c\n\n",
+        "\n\nid,text\n1,a b\n2,c\n,\n   \n\n",
         'id , TEXT \n1, "a b"\n2, c \n',
         "id,text\r1,a b\r2,c\r",
         "id,text\n1,a b,\n2,c,\n",
         "id,text,\n1,a b\n2,c\n",
-        "id,text\n1,a b\nid,text\n2,c\n",
         "id,id,text\n1,1,a\u00a0b\n2,2,\x1b[32mc\x1b[0m\x00\n",
         "Text,text\n1,a b\n2,c\n",
-        "Sentences\na b\n\nc\n",
+        "Sentences\na b\nc\n\n",
     ],
 )
 def test_an_untidy_file_reads_as_the_clean_one(saved, content):
@@ -101,7 +100,7 @@ def test_an_untidy_file_reads_as_the_clean_one(saved, content):
         ("a.csv", 'text\n"Red, yellow"\n""\ntext\n', ["Red, yellow", "", "text"]),
         ("a.csv", 'text\n"Stop!" she said\n', ['"Stop!" she said']),
         ("a.tsv", 'id\ttext\n1\t"Stop!" she said, twice\n', ['"Stop!" she said, twice']),
-        ("a.txt", '\ufefftext\r\n\r\n"a, b"\r\nNA', ["text", '"a, b"', "NA"]),
+        ("a.txt", '\ufefftext\r\n\r\n"a, b"\r\nNA', ["text", "", '"a, b"', "NA"]),
         ("a.jsonl", '{"id": 1}\n\n{"id": 2, "text": 1.50}\n{"text": null}', ["", "1.50", ""]),
         ("a.jsonl", '{"line": "a"}', ["a"]),
         ("a.csv", "id,text\n1," + "long " * 40_000 + "end", ["long " * 40_000 + "end"]),
@@ -132,6 +131,8 @@ def test_separators_and_quotes_inside_texts(saved, name, content, texts):
         ("a.jsonl", '{"text": "a"}\n{"text": "b', "line 2 is not one whole JSON object"),
         ("a.jsonl", '{"text": ["a"]}', "line 1 holds ['a'], which is not a text"),
         ("a.jsonl", '{"text": "a"}\n{"Text": "b"}', "line 2 has the key 'Text'"),
+        ("a.jsonl", '[{"text": "a"}, {"text": "b"}]', "line 1 starts a JSON array"),
+        ("a.json", '[\n  {"text": "a"}\n]', "line 1 starts a JSON array"),
         ("a.parquet", "text\na\n", "not a Parquet file"),
         ("a.xlsx", "text\na\n", "not an xlsx file"),
         ("a.docx", "text", "save it as .csv"),
@@ -142,6 +143,41 @@ def test_a_doubtful_file_is_refused_with_the_cause(saved, name, content, cause):
         stream_texts(saved(content, name))  # before the first text is asked for
     assert name in str(refusal.value)
     assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "text\na\n\nb\n\n"),
+        ("a.csv", "id,text\n1,a\n,\n2,b\n"),
+        ("a.csv", "id,text\r\n1,a\r\n\r\n2,b\r\n"),
+        ("a.csv", "id,text\n1,a\nid,text\n2,b\n"),
+        ("a.csv", "id,text\n1,a\n2,#DIV/0!\n3,b\n"),
+        ("a.txt", "a\n  \nb\n"),
+    ],
+)
+def test_a_row_without_a_text_keeps_its_place(saved, name, content):
+    assert read_texts(saved(content, name)) == ["a", "", "b"]
+
+
+def test_a_sheets_blank_rows_and_errors_are_empty_and_reported(workbook, caplog):
+    path = workbook(data=[["text"], ["#N/A"], [], ["#NAME?"], ["#1 fan"]])
+    assert read_texts(path) == ["", "", "", "#1 fan"]
+    assert "such as #N/A is read as an empty cell in 2 of the 4 rows" in caplog.text
+
+
+@pytest.mark.parametrize("first", ["text, like speech, has rhythm.", "id,text", '{"text": "a"}'])
+def test_a_txt_file_is_a_text_a_line_whatever_its_first(saved, first):
+    assert read_texts(saved(f"{first}\n1,Red\n", "a.txt")) == [first, "1,Red"]
+
+
+def test_a_txt_file_is_a_table_when_a_column_is_named(saved):
+    assert read_texts(saved("id,text\n1,Red\n", "a.txt"), "text") == ["Red"]
+
+
+def test_piped_prose_is_no_header(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"text, like speech\na, b\n")))
+    assert read_texts("-") == ["text, like speech", "a, b"]
 
 
 def test_a_missing_file_or_a_folder_is_named(tmp_path):

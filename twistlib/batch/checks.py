@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from twistlib.errors import InputError, check_at_least, check_choice
-from twistlib.notebook.parameters import PROFILES
 from twistlib.tables import read_columns
 lazy from twistlib.complexity.families import select
 lazy from twistlib.complexity.uniformity.benchmark import PROTOCOLS
@@ -43,12 +42,6 @@ def check_inputs(values: dict[str, Any]) -> None:
                 raise InputError(f"parameter {name}: no such file or folder: {text}")
 
 
-def check_profile(values: dict[str, Any]) -> None:
-    """Refuse what `notebook.start` would."""
-    if "profile" in values:
-        check_choice("profile", values["profile"], PROFILES)
-
-
 def check_chapter(values: dict[str, Any], defaults: dict[str, Any]) -> None:
     """Refuse what one of the book's chapters would: a name means the same in all of them."""
     for name, value in values.items():
@@ -68,32 +61,13 @@ def check_chapter(values: dict[str, Any], defaults: dict[str, Any]) -> None:
         read_columns(values["input"], [values["prompt"], *columns])
 
 
-def _sounds(sounds: str) -> None:
-    parse_sounds(sounds)
-
-
-def _features(**chosen: list[str]) -> None:
-    select(**chosen)
-
-
-def _protocol(protocol: str) -> None:
-    check_choice("protocol", protocol, PROTOCOLS)
-
-
-def _form(form: str) -> None:
-    check_choice("form", form, FORMS)
-
-
-def _task(task: str) -> None:
-    check_choice("task", task, TASKS)
-
-
-_CHECKS: dict[str, Callable[[Any], None]] = {
-    "sounds": _sounds,
-    "family": lambda names: _features(families=names),
-    "feature": lambda names: _features(names=names),
-    "protocol": _protocol,
-    "form": _form,
-    "task": _task,
-    "writer": lambda kind: check_choice("writer", kind, ("local", "endpoint", "batch")),
+# These are lambdas so that nothing is imported for a parameter that is left alone.
+_CHECKS: dict[str, Callable[[Any], object]] = {
+    "sounds": lambda sounds: parse_sounds(sounds),
+    "family": lambda names: select(families=names),
+    "feature": lambda names: select(names=names),
+    "protocol": lambda name: check_choice("protocol", name, PROTOCOLS),
+    "form": lambda name: check_choice("form", name, FORMS),
+    "task": lambda name: check_choice("task", name, TASKS),
+    "writer": lambda name: check_choice("writer", name, ("local", "endpoint", "batch")),
 }

@@ -1,64 +1,18 @@
 """A notebook's parameters, read from its `parameters` cell without running it."""
 
-import ast
 import json
-import re
-import typing
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode, ValidationError
 from papermill.iorw import load_notebook_node
 
-from twistlib.batch.grids import Bare
 from twistlib.datasets import PROJECT_DATA
 from twistlib.errors import InputError
-from twistlib.notebook.parameters import KINDS, convert
-
-_TYPES = {kind.__name__: kind for kind in KINDS}
-
-
-@dataclass(frozen=True)
-class Parameter:
-    """A declared parameter. Its default is None if the cell computes it."""
-
-    name: str
-    kind: Any
-    default: Any
-
-    @property
-    def takes_list(self) -> bool:
-        """Whether one value of it is a list."""
-        return (get_origin(self.kind) or self.kind) in (list, tuple)
-
-    def convert(self, value: Any) -> Any:
-        """A grid's value as this parameter's type, in the plain forms that papermill can pass."""
-        if self.kind in (Any, list, dict, tuple):
-            value = _guessed(value)
-        if self.kind is int and isinstance(value, str):
-            if re.fullmatch(r"[1-9]\d{0,2}\.000", value):  # a thousand, or one?
-                raise InputError(f"parameter {self.name}: write {value} without a point")
-            if re.fullmatch(r"[\d.]*\de\+?\d+", value, re.IGNORECASE):
-                value = _guessed(Bare(value))
-        return json.loads(json.dumps(convert(self.name, value, self.kind)))
-
-
-def _guessed(value: Any) -> Any:
-    """Where no type is declared, an unquoted value is what it would be in JSON, or else a text."""
-    if isinstance(value, list):
-        return list(map(_guessed, value))
-    if isinstance(value, dict):
-        return {name: _guessed(item) for name, item in value.items()}
-    if not isinstance(value, Bare):
-        return value
-    try:
-        return json.loads(value.lower() if value.lower() in ("true", "false") else value)
-    except ValueError:
-        return value
+from twistlib.notebook.parameters import KINDS, Parameter, declarations
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +21,8 @@ class Notebook:
 
     path: Path
     node: NotebookNode
-    parameters: dict[str, Parameter]
-
-    @cached_property
-    def defaults(self) -> dict[str, Any]:
-        """Each parameter's default."""
-        return {name: parameter.default for name, parameter in self.parameters.items()}
+    kinds: dict[str, Any]  # each parameter's type
+    defaults: dict[str, Any]
 
     @cached_property
     def source(self) -> str:
@@ -97,7 +47,7 @@ def read_notebook(path: Path) -> Notebook:
     try:
         node = load_notebook_node(str(path.resolve()))
         cells = [cell.source for cell in node.cells if "parameters" in cell.metadata.tags]
-        tree = ast.parse(TransformerManager().transform_cell(cells[0]) if cells else "")
+        declared = declarations(TransformerManager().transform_cell(cells[0]) if cells else "")
     except SyntaxError as error:
         raise InputError(f"the parameters cell of {path} is not Python: {error.msg}") from None
     except (ValueError, TypeError, AttributeError, ValidationError) as error:
@@ -105,30 +55,16 @@ def read_notebook(path: Path) -> Notebook:
     for cell in node.cells:
         if cell.cell_type == "code":
             cell.outputs = []
-    return Notebook(path, node, {parameter.name: parameter for parameter in _declared(tree)})
+    kinds = {name: _kind(parameter) for name, parameter in declared.items()}
+    defaults = {name: parameter.default for name, parameter in declared.items()}
+    as_json = json.dumps(defaults, default=lambda other: None, skipkeys=True)
+    return Notebook(path, node, kinds, json.loads(as_json))
 
 
-def _declared(cell: ast.Module) -> Iterator[Parameter]:
-    """Each assignment, with its annotated type, or else that of its default."""
-    for line in cell.body:
-        match line:
-            case ast.AnnAssign(ast.Name(name), annotation, ast.expr() as value):
-                yield Parameter(name, _annotated(annotation), _literal(value))
-            case ast.Assign([ast.Name(name)], value):
-                kind = type(default := _literal(value))
-                kinds = {kind: kind for kind in _TYPES.values()} | {int: int | float}
-                yield Parameter(name, kinds.get(kind, Any), default)
-
-
-def _annotated(annotation: ast.expr) -> Any:
-    try:
-        return eval(ast.unparse(annotation), {"__builtins__": _TYPES | vars(typing)})
-    except NameError:  # a type that the notebook imports
-        return Any
-
-
-def _literal(value: ast.expr) -> Any:
-    try:
-        return json.loads(json.dumps(ast.literal_eval(value)))
-    except ValueError, TypeError:
-        return None
+def _kind(parameter: Parameter) -> Any:
+    """The annotated type, or else that of the default. Where that is 1, 0.5 will do too."""
+    if parameter.kind is not None:
+        return parameter.kind
+    if (kind := type(parameter.default)) is int:
+        return int | float
+    return kind if kind in KINDS else Any

@@ -1,25 +1,25 @@
 """Grids of parameters: lists of values to combine, or a table with a row a run."""
 
-import csv
 import json
+import re
 from collections.abc import Collection, Iterable, Mapping
-from itertools import islice, product
+from itertools import product
 from math import prod
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar
-from zipfile import BadZipFile
+from typing import Any, ClassVar, get_origin
 
 import numpy as np
 import pandas as pd
 import yaml  # type: ignore[import-untyped]
 from pydantic_core import to_jsonable_python
 
-from twistlib.errors import InputError
-from twistlib.tables import read_columns
-from twistlib.tables.header import HEAD, Row, find_header, likely_header, plain
+from twistlib.errors import InputError, reading
+from twistlib.notebook.parameters import convert
+from twistlib.tables.header import plain
+from twistlib.tables.reading import read_table
 
-Block = dict[str, Any]  # each parameter with its value, or with a list of values
+type Block = dict[str, Any]  # each parameter with its value, or with a list of values
 type Grid = (
     str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]] | pd.DataFrame | None
 )
@@ -78,60 +78,73 @@ def read_grid(grid: Grid, names: Collection[str]) -> list[Block]:
 
 def _read(path: Path, names: Collection[str]) -> Any:
     suffix = path.suffix.lower()
-    try:
-        if suffix in (".yaml", ".yml"):
-            return yaml.load(path.read_bytes(), _Loader)
-        if suffix == ".json":
-            return json.loads(path.read_bytes(), object_pairs_hook=_once)
-        if suffix not in (".csv", ".tsv", ".xlsx"):
+    if suffix in (".csv", ".tsv", ".xlsx"):
+        return _read_table(path, names)
+    with reading(path):
+        if suffix not in (".yaml", ".yml", ".json"):
             raise InputError("save it as .yaml, .json, .csv, .tsv or .xlsx")
-        header = _header(path, names)
-    except yaml.MarkedYAMLError as error:  # its own message quotes the line, which may hold a key
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"cannot read {path}: line {line}: {error.problem}") from None
-    except (UnicodeError, yaml.YAMLError) as error:
-        raise InputError(f"cannot read {path}: it is not UTF-8 text") from error
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {str(error.strerror).lower()}") from error
-    except (ValueError, BadZipFile, KeyError, csv.Error) as error:
-        raise InputError(f"cannot read {path}: {error}") from error
-    known = {_spelling(name): name for name in names}
-    table = read_columns(path, header).rename(columns=lambda name: known.get(_spelling(name), name))
-    rows = table.itertuples(index=False, name=None)
-    return [_once(zip(table, (Bare(cell) or None for cell in row), strict=True)) for row in rows]
+        try:
+            if suffix == ".json":
+                return json.loads(path.read_bytes(), object_pairs_hook=_once)
+            return yaml.load(path.read_bytes(), _Loader)
+        except yaml.MarkedYAMLError as error:  # its message quotes the line, which may hold a key
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            raise InputError(f"line {line}: {error.problem}") from None
+        except yaml.YAMLError as error:
+            raise UnicodeError from error
+        except json.JSONDecodeError as error:
+            raise InputError(str(error)) from error
 
 
-def _spelling(name: str) -> str:
-    return plain(name).replace(" ", "_").replace("-", "_")
+def _read_table(path: Path, names: Collection[str]) -> list[Block]:
+    """A block for each row. A header may write `learning_rate` as `Learning rate`."""
+    spellings = {plain(name).replace("_", mark): name for name in names for mark in "_ -"}
+    table = read_table(path, list(spellings))
+    header = [spellings.get(plain(name), name) for name in table.columns]
+    rows = filter(any, table.to_numpy().tolist())
+    return [_once(zip(header, (Bare(cell) or None for cell in row), strict=True)) for row in rows]
 
 
-def _header(path: Path, names: Collection[str]) -> Row:
-    """Every name in a table's header, so that a misspelt one is seen."""
-    if path.suffix.lower() == ".xlsx":
-        sheets = pd.read_excel(path, None, header=None, nrows=HEAD, dtype=str, engine="openpyxl")
-        heads = [sheet.fillna("").to_numpy().tolist() for sheet in sheets.values()]
-    else:
-        with path.open(encoding="utf-8-sig") as file:
-            lines = list(islice(file, HEAD))
-        heads = [list(csv.reader(lines, delimiter=mark, skipinitialspace=True)) for mark in ",\t;|"]
-    heads = [[[cell.strip() for cell in row] for row in head] for head in heads]
-    wanted = [[name.replace("_", mark) for name in names for mark in "_ -"]]
-    found = [head[top] for head in heads if (top := find_header(head, wanted)) is not None]
-    header = found[0] if found else max(map(likely_header, heads), key=len)
-    if not any(header):
-        raise InputError("it is empty")
-    return list(filter(None, header))
+def typed(name: str, value: Any, kind: Any) -> Any:
+    """A grid's value as its parameter's type, in the plain forms that papermill can pass."""
+    if kind in (Any, list, dict, tuple):
+        value = _guessed(value)
+    if kind is int and isinstance(value, str):
+        if re.fullmatch(r"[1-9]\d{0,2}\.000", value):  # a thousand, or one?
+            raise InputError(f"parameter {name}: write {value} without a point")
+        if re.fullmatch(r"[\d.]*\de\+?\d+", value, re.IGNORECASE):  # a spreadsheet's 1E+03
+            value = _guessed(Bare(value))
+    return json.loads(json.dumps(convert(name, value, kind)))
 
 
-def combinations(blocks: list[Block], lists: Collection[str]) -> list[dict[str, Any]]:
-    """Each combination of each block's values. `lists` are the parameters that take a list."""
-    axes = [{name: _values(name, block[name], name in lists) for name in block} for block in blocks]
+def _guessed(value: Any) -> Any:
+    """Where no type is declared, an unquoted value is what it would be in JSON, or else a text."""
+    if isinstance(value, list):
+        return list(map(_guessed, value))
+    if isinstance(value, dict):
+        return {name: _guessed(item) for name, item in value.items()}
+    if not isinstance(value, Bare):
+        return value
+    try:
+        return json.loads(value.lower() if value.lower() in ("true", "false") else value)
+    except ValueError:
+        return value
+
+
+def combinations(blocks: list[Block], kinds: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Each combination of each block's values, for the parameters whose types are in `kinds`."""
+    axes = [
+        {name: _values(name, block[name], kinds[name]) for name in block if name in kinds}
+        for block in blocks
+    ]
     if (total := sum(prod(map(len, axis.values())) for axis in axes)) > MAX_RUNS:
         raise InputError(f"the grid has {total:,} runs; the most is {MAX_RUNS:,}")
     return [dict(zip(axis, run, strict=True)) for axis in axes for run in product(*axis.values())]
 
 
-def _values(name: str, given: Any, takes_list: bool) -> list[Any]:
+def _values(name: str, given: Any, kind: Any) -> list[Any]:
+    """The values to try. For a parameter that takes a list, only a list of lists is several."""
+    takes_list = (get_origin(kind) or kind) in (list, tuple)
     if not isinstance(given, list) or (takes_list and not any(isinstance(v, list) for v in given)):
         return [given]
     if not given:

@@ -12,11 +12,12 @@ from typing import Any
 
 from twistlib.batch import checks
 from twistlib.batch.declarations import Notebook, read_notebook
-from twistlib.batch.grids import MAX_RUNS, Grid, combinations, read_grid
+from twistlib.batch.grids import MAX_RUNS, Grid, combinations, read_grid, typed
 from twistlib.batch.keys import hide_keys, keys_pattern, refuse_keys
 from twistlib.errors import InputError, check_choice
+from twistlib.notebook.parameters import PROFILES
 
-Notebooks = str | PathLike[str] | Iterable[str | PathLike[str]]
+type Notebooks = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 _SHOWN = 8  # faults in one message
 
@@ -66,25 +67,20 @@ def _read_all(notebooks: Notebooks) -> list[Notebook]:
 
 
 def _plan(notebooks: list[Notebook], grid: Grid) -> list[Run]:
-    declared = dict.fromkeys(name for notebook in notebooks for name in notebook.parameters)
+    declared = dict.fromkeys(name for notebook in notebooks for name in notebook.kinds)
     blocks = read_grid(grid, declared)
     names = dict.fromkeys(name for block in blocks for name in block)
+    if names and not declared:
+        raise InputError(f"{notebooks[0].path} has no cell tagged `parameters` for the grid to set")
     faults: dict[str, None] = {}
     for name in names:
-        if not declared:
-            raise InputError(
-                f"{notebooks[0].path} has no cell tagged `parameters` to set {name} in"
-            )
         try:
             check_choice("parameter", name, declared)
         except InputError as error:
             faults[str(error)] = None
     runs: dict[str, Run] = {}
     for notebook in notebooks:
-        own = notebook.parameters
-        lists = [name for name in own if own[name].takes_list]
-        parts = [{name: block[name] for name in block if name in own} for block in blocks]
-        for given in combinations(parts, lists):
+        for given in combinations(blocks, notebook.kinds):
             try:
                 run = _checked(notebook, given)
                 runs.setdefault(run.name, run)
@@ -94,10 +90,12 @@ def _plan(notebooks: list[Notebook], grid: Grid) -> list[Run]:
             raise InputError(f"these notebooks have more than {MAX_RUNS:,} runs on this grid")
     faults |= dict.fromkeys(_shared_outputs(runs.values()))
     if faults:
-        more = f" | and {len(faults) - _SHOWN} more" * (len(faults) > _SHOWN)
-        raise InputError(f"nothing was run: {' | '.join(list(faults)[:_SHOWN])}{more}")
+        listed = list(faults)
+        if len(listed) > _SHOWN:
+            listed[_SHOWN:] = [f"and {len(faults) - _SHOWN} more"]
+        raise InputError(f"nothing was run: {' | '.join(listed)}")
     for notebook in notebooks:
-        if others := [name for name in names if name not in notebook.parameters]:
+        if others := [name for name in names if name not in notebook.kinds]:
             log.warning("%s runs without %s, which it lacks", notebook.path.stem, ", ".join(others))
     return list(runs.values())
 
@@ -105,10 +103,10 @@ def _plan(notebooks: list[Notebook], grid: Grid) -> list[Run]:
 def _checked(notebook: Notebook, given: dict[str, Any]) -> Run:
     given = {name: value for name, value in given.items() if value is not None}
     refuse_keys(given)
-    run = Run(notebook, {name: notebook.parameters[name].convert(given[name]) for name in given})
+    run = Run(notebook, {name: typed(name, given[name], notebook.kinds[name]) for name in given})
     checks.check_inputs(run.values)
-    if notebook.checks_itself:
-        checks.check_profile(run.values)
+    if notebook.checks_itself and "profile" in run.values:
+        check_choice("profile", run.values["profile"], PROFILES)
     if notebook.is_chapter:
         checks.check_chapter(run.values, notebook.defaults)
     return run

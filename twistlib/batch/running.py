@@ -4,11 +4,10 @@ import json
 import logging
 import os
 from collections import defaultdict
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from functools import cache, partial
-from io import StringIO
 from os import PathLike
 from pathlib import Path
 from threading import Event
@@ -18,21 +17,24 @@ import pandas as pd
 from joblib import cpu_count
 
 from twistlib.batch import stamps
+from twistlib.batch.checks import exists, texts_in
 from twistlib.batch.executing import Executed, execute, execute_on_worker
-from twistlib.batch.gathering import describe, gather
 from twistlib.batch.grids import Grid
 from twistlib.batch.keys import hide_keys, keys_pattern
 from twistlib.batch.planning import Notebooks, Run, plan
 from twistlib.errors import InputError, check_workers
-from twistlib.files import make_writable, write_whole
-from twistlib.notebook.tidy import shown_cells
-from twistlib.tables import write_table
+from twistlib.files import Output, first_line, write_whole
+from twistlib.notebook import tidy
+from twistlib.tables import for_spreadsheets
 lazy from twistlib import cluster
 
 # Each run as it ends, with a function that gives its notebook.
-Outcomes = Generator[tuple[Run, Callable[[], Executed]]]
+type Outcomes = Generator[tuple[Run, Callable[[], Executed]]]
 
-_SHARED_SETTINGS = [f"TWISTLIB_{name}" for name in ("DATA", "CACHE", "RESULTS", "RECORDS", "ANEW")]
+_SHARED_SETTINGS = ("DATA", "CACHE", "RESULTS", "RECORDS", "ANEW", "TRUST")  # after TWISTLIB_
+_OURS = ("notebook", "run", "status", *tidy.COLUMNS)  # columns that no parameter may take
+_TABLE = "results.csv"
+_LONGEST_CAUSE = 300  # characters
 
 log = logging.getLogger(__name__)
 
@@ -55,16 +57,28 @@ def run(
 ) -> pd.DataFrame:
     """Execute notebooks over a grid of parameters, and gather the tables that they show.
 
-    `grid` is a file, a dict of lists of values, a list of such dicts, or a DataFrame with a row a
-    run. The executed notebooks and `results.csv` go to the folder `output`, where a finished run is
-    skipped unless `force`. Runs go `workers` at a time, or to the Dask cluster at `scheduler`.
+    Args:
+        notebooks: One .ipynb file, or several.
+        grid: A file, a dict of lists of values, a list of such dicts, or a DataFrame with a row a
+            run. With none, each notebook runs once as it is.
+        output: The folder for the executed notebooks and `results.csv`.
+        scheduler: The address of a Dask cluster to run on.
+        workers: How many notebooks run at a time on this machine.
+        force: Repeat the runs that are finished too.
 
-    The table has a row for each cell shown: `notebook`, the grid's parameters, `run`, `table`,
-    `row`, `column`, `value` and `text`. If runs fail, the rest finish and `RunsFailed` is raised.
+    Returns:
+        A row for each cell shown: `notebook`, the grid's parameters, `run`, `table`, `row`,
+        `column`, and its `value` or `text`.
+
+    Raises:
+        RunsFailed: After the other runs have finished, if any failed.
+
+    Example:
+        >>> run("notebooks/phonology.ipynb", {"text": ["Goats knit.", "Fish"]})  # doctest: +SKIP
     """
     check_workers(workers, scheduler)
     runs, folder = plan(notebooks, grid), Path(output).expanduser()
-    make_writable(folder)
+    _output(folder, runs, grid).check([_TABLE])
     cells = {} if force else _finished(runs, folder)
     if cells:
         log.info("skipping %d of %d runs, which are finished", len(cells), len(runs))
@@ -78,13 +92,13 @@ def run(
                     failures[each.name] = cause
                     log.warning("[%d/%d] FAILED %s: %s", number, len(todo), each, cause)
                 else:
-                    cells[each.name] = list(shown_cells(executed))
+                    cells[each.name] = list(tidy.shown_cells(executed))
                     seconds = executed["metadata"]["twistlib"]["seconds"]
                     log.info("[%d/%d] done in %.0f s: %s", number, len(todo), seconds, each)
-    table = gather(runs, cells)
-    write_table(table, text := StringIO(), "csv")
-    write_whole(folder / "results.csv", text.getvalue())
-    log.info("%d rows of %d runs are in %s", len(table), len(cells), folder / "results.csv")
+    table = _gather(runs, cells)
+    content = for_spreadsheets(table).to_csv(index=False, lineterminator="\n").encode()
+    _output(folder, runs, grid).write({_TABLE: content})
+    log.info("%d rows of %d runs are in %s", len(table), len(cells), folder / _TABLE)
     if failures:
         error = RunsFailed(_summary(runs, failures))
         error.table, error.failures = table, failures
@@ -95,15 +109,31 @@ def run(
 def preview(
     notebooks: Notebooks, grid: Grid = None, output: str | PathLike[str] = "runs"
 ) -> pd.DataFrame:
-    """Check a batch without running it: a row a run, whose `status` is `finished` or `to run`."""
+    """Check a batch without running it. The arguments are those of `run`.
+
+    Returns:
+        A row a run: `notebook`, the grid's parameters, `run`, and `status`: "finished" or "to run".
+    """
     runs = plan(notebooks, grid)
     finished = _finished(runs, Path(output).expanduser())
     status = ["finished" if run.name in finished else "to run" for run in runs]
-    return describe(runs).assign(status=status)
+    return _describe(runs).assign(status=status)
+
+
+def _output(folder: Path, runs: Sequence[Run], grid: Grid) -> Output:
+    """A table that has no manifest is known by its header."""
+    named = {text for run in runs for text in texts_in(run.values) if exists(text, Path())}
+    inputs = [*named, grid] if isinstance(grid, str | PathLike) else named
+    header = first_line(folder / _TABLE)
+    is_ours = header.startswith("notebook,") and header.endswith(",".join(["run", *tidy.COLUMNS]))
+    paths = [Path(name).expanduser() for name in inputs]
+    return Output(folder, "run", paths, [_TABLE] if is_ours else [])
 
 
 def _finished(runs: Sequence[Run], folder: Path) -> dict[str, list[list[Any]]]:
     """The cells of each run that ended well, from all the same inputs."""
+    if os.environ.get("TWISTLIB_ANEW"):
+        return {}
     code, hashed = stamps.library(), cache(stamps.content)
     cells = {}
     for run in runs:
@@ -113,7 +143,7 @@ def _finished(runs: Sequence[Run], folder: Path) -> dict[str, list[list[Any]]]:
         except FileNotFoundError, ValueError, KeyError:
             continue
         if not outcome["error"] and stamps.holds(outcome["stamp"], run, code, hashed):
-            cells[run.name] = list(shown_cells(executed))
+            cells[run.name] = list(tidy.shown_cells(executed))
     return cells
 
 
@@ -136,7 +166,8 @@ def _locally(runs: Sequence[Run], workers: int) -> Outcomes:
 
 
 def _on_cluster(runs: Sequence[Run], scheduler: str) -> Outcomes:
-    settings = {name: os.environ[name] for name in _SHARED_SETTINGS if name in os.environ}
+    names = (f"TWISTLIB_{name}" for name in _SHARED_SETTINGS)
+    settings = {name: os.environ[name] for name in names if name in os.environ}
     with cluster.connect(scheduler) as client:
         work = partial(execute_on_worker, folder=Path.cwd(), settings=settings)
         futures = {cluster.submit(client, work, run): run for run in runs}
@@ -155,7 +186,30 @@ def _saved(result: Callable[[], Executed], path: Path) -> tuple[Executed, str]:
     else:
         write_whole(path, json.dumps(executed, indent=1))
         cause = executed["metadata"]["twistlib"]["error"]
-    return executed, " ".join(cause.split())[:300]
+    return executed, " ".join(cause.split())[:_LONGEST_CAUSE]
+
+
+def _describe(runs: Sequence[Run]) -> pd.DataFrame:
+    """A row a run: its notebook, each parameter that the grid sets, and its name."""
+    table = pd.DataFrame({"notebook": [run.notebook.path.stem for run in runs]})
+    for name in dict.fromkeys(name for run in runs for name in run.given):
+        values = pd.Series([_flat(run.values.get(name)) for run in runs], dtype=object)
+        column = f"parameter_{name}" if name in _OURS else name
+        table[column] = values.convert_dtypes() if values.hasnans else values.infer_objects()
+    return table.assign(run=[run.name for run in runs])
+
+
+def _flat(value: Any) -> Any:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+
+
+def _gather(runs: Sequence[Run], cells: Mapping[str, list[list[Any]]]) -> pd.DataFrame:
+    """A row for each cell that a finished run showed, and one empty row if it showed none."""
+    nothing = [[None] * len(tidy.COLUMNS)]
+    rows = [[name, *cell] for name, shown in cells.items() for cell in shown or nothing]
+    table = pd.DataFrame(rows, columns=["run", *tidy.COLUMNS])
+    table = table.astype(dict.fromkeys(table, "str") | {"value": "float64"})
+    return _describe(runs).merge(table, on="run")
 
 
 def _summary(runs: Sequence[Run], failures: dict[str, str]) -> str:

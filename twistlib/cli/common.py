@@ -153,8 +153,10 @@ def in_batches(
             try:
                 table = work(batch)
             except InputError as error:
-                where = f"in the batch that starts at {args.noun} {start + 1}, " * bool(start)
-                raise InputError(f"{where}{error}") from error
+                if not start:
+                    raise
+                where = f"in the batch that starts at {args.noun} {start + 1}"
+                raise InputError(f"{where}, {error}") from error
             if stamp(model) != at_first:
                 raise InputError(f"{model} changed while it was in use; run this again")
             yield len(batch), table
@@ -166,6 +168,14 @@ def in_batches(
     at_first = stamp(model := getattr(args, "model", None) or "")
     with resumed(texts, batches, _decisive(args)) as parts:
         yield pd.concat(parts, ignore_index=True)
+
+
+def with_blank_rows(table: pd.DataFrame, texts: list[str]) -> pd.DataFrame:
+    """The results for the texts that are not empty, with empty rows in the others' places."""
+    rows_each = len(table) // sum(map(bool, texts))
+    places = range(len(texts) * rows_each)
+    table = table.set_axis([at for at in places if texts[at // rows_each]]).reindex(places)
+    return table.fillna(dict.fromkeys(table.select_dtypes(exclude="number"), ""))
 
 
 def in_stream(

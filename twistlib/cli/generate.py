@@ -9,7 +9,14 @@ from collections.abc import Iterator
 
 lazy import pandas as pd
 
-from twistlib.cli.common import add_decoding, add_texts, decoding_options, get_texts, in_batches
+from twistlib.cli.common import (
+    add_decoding,
+    add_texts,
+    decoding_options,
+    get_texts,
+    in_batches,
+    with_blank_rows,
+)
 lazy from twistlib.decoding.generating import generate, method_for
 lazy from twistlib.decoding.topics import as_topics
 
@@ -58,8 +65,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Iterator[pd.DataFrame]:
     topics = get_texts(args)
-
-    topics, options = as_topics(topics), decoding_options(args)
+    as_topics(topics, allow_empty=not args.texts and any(topics))  # a file may have blank rows
+    options = decoding_options(args)
     usual = 24 if method_for(args.model, args.method) == "beam" else 256
     size = options.get("batch_size", usual)
-    return in_batches(args, topics, lambda batch: generate(batch, **options), size)
+    filled = [topic for topic in topics if topic]
+    tables = in_batches(args, filled, lambda batch: generate(batch, **options), size)
+    return (with_blank_rows(table, topics) for table in tables)

@@ -77,7 +77,9 @@ def run(args: argparse.Namespace) -> pd.DataFrame | None:
     else:
         options = {name: getattr(args, name) for name in _WRITER_OPTIONS}
         writer = lister.make_writer(args.writer, args.output, args.seed, **options)
-        topics = read_texts(args.input, args.column, "topic") if args.input else None
+        topics = None
+        if args.input:  # a set has no place to keep for a blank row
+            topics = list(filter(None, read_texts(args.input, args.column, "topic")))
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # await the replies under way
         shared |= {"topics": topics, "drop_unanswered": args.drop_unanswered}
         table = lister.build(args.output, args.size, writer, **shared)

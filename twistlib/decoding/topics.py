@@ -13,10 +13,12 @@ PAPER_MODEL = "openai-community/gpt2"
 PAPER_PROMPT = PROMPTS["topic"]
 
 
-def as_topics(topics: Texts) -> list[str]:
+def as_topics(topics: Texts, allow_empty: bool = False) -> list[str]:
     """The topics as a list, each checked to be short and to hold a word that can be said."""
     checked = as_texts(topics, "topic")
     for number, topic in enumerate(checked, 1):
+        if allow_empty and not topic:
+            continue
         if not topic.strip():
             raise InputError(f"topic {number} is empty")
         if not any(map(initial_sound, words(topic))):

@@ -2,8 +2,9 @@
 
 import ast
 import json
+import typing
 from contextlib import suppress
-from typing import Any, get_origin
+from typing import Any, NamedTuple, get_origin
 
 import pandas as pd
 from IPython import get_ipython
@@ -20,7 +21,37 @@ from twistlib.results.records import has_record
 PROFILES = ("smoke", "cpu", "paper")
 KINDS = (str, int, float, bool, list, dict, tuple)  # what papermill can pass
 
+_KNOWN_NAMES = {kind.__name__: kind for kind in (*KINDS, range)} | {
+    name: getattr(typing, name) for name in ("Any", "Literal", "Optional", "Union", "List", "Dict")
+}
+
 _overridden: list[str] = []  # the parameters that this run has changed
+
+
+class Parameter(NamedTuple):
+    """A name that a cell assigns. Its `kind` is None if it has no annotation that can be read."""
+
+    kind: Any
+    default: Any  # None if the cell computes it
+
+
+def declarations(cell: str) -> dict[str, Parameter]:
+    """The names that a cell assigns, read without running it."""
+    found = {}
+    for line in ast.parse(cell).body:
+        match line:
+            case ast.AnnAssign(ast.Name(name), annotation, ast.expr() as value):
+                found[name] = Parameter(_evaluated(annotation), _evaluated(value))
+            case ast.Assign([ast.Name(name)], value):
+                found[name] = Parameter(None, _evaluated(value))
+    return found
+
+
+def _evaluated(node: ast.expr) -> Any:
+    """A type or a value that is spelt out in the source; None for any other."""
+    with suppress(Exception):
+        return eval(ast.unparse(node), {"__builtins__": _KNOWN_NAMES})
+    return None
 
 
 def start() -> None:
@@ -30,19 +61,19 @@ def start() -> None:
     name and guesses types; here the first stops the run, and values get their declared type.
     """
     namespace = get_ipython().user_ns
-    declared, defaults = _declared(namespace)
-    for name in _injected(namespace["In"]):
+    declared = _declared(namespace)
+    overrides = (cell for cell in namespace["In"] if cell.startswith("# Parameters\n"))
+    for name in declarations("\n".join(overrides)):  # papermill's cell
         if not name.startswith("PAPERMILL_"):  # added by --inject-paths
             check_choice("parameter", name, declared)
-    namespace.update(
-        {name: convert(name, namespace[name], kind) for name, kind in declared.items()}
-    )
+    for name, parameter in declared.items():
+        namespace[name] = convert(name, namespace[name], parameter.kind)
     if "profile" in declared:
         check_choice("profile", namespace["profile"], PROFILES)
     use_style()
     show_captions()
     results.used.clear()
-    _overridden[:] = [name for name in declared if namespace[name] != defaults[name]]
+    _overridden[:] = [name for name in declared if namespace[name] != declared[name].default]
     if _overridden:
         say(f"""**This run has its own {", ".join(f"`{name}`" for name in _overridden)}.** Its
         tables and figures are its own, but the prose describes the book's default run. Nothing
@@ -55,31 +86,15 @@ def is_default_run() -> bool:
     return not _overridden and (recording or all(map(has_record, results.used)))
 
 
-def _declared(namespace: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The types and defaults of the annotated names so far. Python keeps no list of them."""
-    kinds, defaults = {}, {}
+def _declared(namespace: dict[str, Any]) -> dict[str, Parameter]:
+    """The annotated names of the cells so far. Python keeps no list of them."""
+    found = {}
     for cell in namespace["In"]:
         with suppress(SyntaxError):  # a cell that was mistyped, and has been put right since
-            for node in ast.parse(cell).body:
-                if isinstance(node, ast.AnnAssign) and node.value:
-                    name, kind = ast.unparse(node.target), _evaluated(node.annotation)
-                    if name in namespace and (get_origin(kind) or kind) in KINDS:
-                        kinds[name], defaults[name] = kind, _evaluated(node.value)
-    return kinds, defaults
-
-
-def _evaluated(node: ast.expr) -> Any:
-    """A type or value that is spelt in built-in names; None for any other."""
-    with suppress(NameError):
-        return eval(ast.unparse(node), {})
-    return None
-
-
-def _injected(cells: list[str]) -> list[str]:
-    """The names that papermill's cell of overrides assigns."""
-    trees = (ast.parse(cell) for cell in cells if cell.startswith("# Parameters\n"))
-    assignments = (node for tree in trees for node in tree.body if isinstance(node, ast.Assign))
-    return [ast.unparse(node.targets[0]) for node in assignments]
+            for name, one in declarations(cell).items():
+                if name in namespace and (get_origin(one.kind) or one.kind) in KINDS:
+                    found[name] = one
+    return found
 
 
 def convert(name: str, value: Any, kind: Any) -> Any:

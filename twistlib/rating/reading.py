@@ -21,14 +21,24 @@ _NOT_RATED = ("", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "n
 
 
 def read_ratings(sheets: File | Iterable[File] | Mapping[str, File], key: File) -> pd.DataFrame:
-    """A row for each rater, item and criterion, with its `system`, `input` and `rating`.
+    """Read filled sheets, and join them to the key that says which system wrote each item.
 
-    `sheets` is a folder, one or more files, or a dict of raters' files. A file's name is its
-    rater's. An unrated cell or a deleted row is NaN, and a sheet left blank is passed over.
+    Args:
+        sheets: A folder, one or more files, or a dict of raters' files. A file's name is its
+            rater's. A sheet left blank is passed over.
+        key: The `key.csv` that `export_sheets` wrote with these sheets.
+
+    Returns:
+        A row for each `rater`, `item` and `criterion`, with its `system`, `input` and `rating`.
+        The rating of an empty cell or a deleted row is NaN.
+
+    Example:
+        >>> ratings = read_ratings("study/sheets", "study/key.csv")  # doctest: +SKIP
     """
     form = FORMS[_form_of(key)]
     items = read_columns(key, ["item", "system", form.shown[0]])
     items = items.set_axis(["item", "system", "input"], axis=1).set_index("item")
+    items = items[items.index != ""]  # blank rows
     _check_unique(items.index, key)
     tables: dict[str, pd.DataFrame] = {}
     for rater, path in _raters(sheets, key):
@@ -47,7 +57,7 @@ def read_ratings(sheets: File | Iterable[File] | Mapping[str, File], key: File) 
 
 
 def _form_of(key: File) -> str:
-    form = read_columns(key, ["item", "form"]).form[0]
+    form = read_columns(key, ["item", "form"]).form.max()
     check_choice("form", form, FORMS)
     return form
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import shutil
 from os import PathLike
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from twistlib.errors import InputError, check_at_least, check_at_most, check_choice
+from twistlib.files import replacing
 from twistlib.rating.forms import FORMS, SCALE, Form, instructions
 from twistlib.tables import for_spreadsheets
 from twistlib.text import as_texts
@@ -32,52 +34,74 @@ def export_sheets(
     raters: int = 5,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Write `sheets/rater-N.xlsx` and `.csv`, each rater's in its own order, and `key.csv`.
+    """Write blind rating sheets, each rater's in its own order, and the key to them.
 
-    `items` has a `system` column and the form's: `input` and `text` for "outputs"; `topic`,
-    `twister` and `paraphrase` for "data". Nothing is ever overwritten. Returns the key.
+    Args:
+        items: A table with a `system` column and those that the form shows.
+        folder: It gets `key.csv`, and `sheets/rater-N` as .xlsx and .csv. One that already holds
+            a study is refused, so no rating is ever overwritten.
+        form: "outputs" shows `input` and `text`; "data" shows `topic`, `twister` and `paraphrase`.
+        raters: How many sheets.
+        seed: For the order of the rows.
+
+    Returns:
+        The key: each item's code as `item`, with the `form`, `system` and the form's columns.
+
+    Example:
+        >>> items = pd.DataFrame({"system": ["mine"], "input": ["sea"], "text": ["Seals sing."]})
+        >>> export_sheets(items, "study", raters=3)  # doctest: +SKIP
     """
     check_choice("form", form, FORMS)
     check_at_least(1, raters=raters)
     check_at_least(0, seed=seed)
     check_at_most(MAX_RATERS, raters=raters)
-    folder, (shown, criteria) = Path(folder).expanduser(), FORMS[form]
-    key = _checked(items, ["system", *shown])
+    folder = Path(folder).expanduser()
+    key = _checked(items, ["system", *FORMS[form].shown])
     key.insert(0, "item", _codes(key, form, seed))
     key.insert(1, "form", form)
     if (folder / KEY).exists() or (folder / SHEETS).exists():
         raise InputError(f"{folder} already holds a study; choose another folder")
     try:
         (folder / SHEETS).mkdir(parents=True)
+        try:
+            _write_sheets(key, FORMS[form], folder / SHEETS, raters, seed)
+            with replacing(folder / KEY) as partial:
+                _write_csv(key, partial)
+        except BaseException:  # half a study would be refused as a finished one
+            shutil.rmtree(folder / SHEETS)
+            raise
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from error
+    return key
 
-    _write_csv(key, folder / KEY)
-    (folder / SHEETS / INSTRUCTIONS).write_text("\n".join([*instructions(FORMS[form]), ""]))
-    blank, rng = key.reindex(columns=["item", *shown, *criteria]), np.random.default_rng(seed)
+
+def _write_sheets(key: pd.DataFrame, form: Form, folder: Path, raters: int, seed: int) -> None:
+    (folder / INSTRUCTIONS).write_text("\n".join([*instructions(form), ""]))
+    blank = key.reindex(columns=["item", *form.shown, *form.criteria])
+    rng = np.random.default_rng(seed)
     for rater in range(1, raters + 1):
         sheet = blank.sample(frac=1, random_state=rng)
-        _write_csv(sheet, folder / SHEETS / f"rater-{rater}.csv")
-        _write_workbook(sheet, FORMS[form], folder / SHEETS / f"rater-{rater}.xlsx")
-    return key
+        _write_csv(sheet, folder / f"rater-{rater}.csv")
+        _write_workbook(sheet, form, folder / f"rater-{rater}.xlsx")
 
 
 def _checked(items: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     if not isinstance(items, pd.DataFrame) or any(list(items).count(name) != 1 for name in names):
         raise InputError(f"the items must be a table with the columns {', '.join(names)}")
-    if items.empty:
-        raise InputError("there are no items to rate")
     table = pd.DataFrame(
         {
             name: [_UNWRITABLE.sub(" ", text).strip() for text in as_texts(items[name], name)]
             for name in names
         }
     )
+    table = table[(table != "").any(axis=1)]  # a file's blank row is no item
+    if table.empty:
+        raise InputError("there are no items to rate")
     if (table.system == "").any():
-        raise InputError(f"item {(table.system == '').argmax() + 1} names no system")
+        raise InputError(f"item {(table.system == '').idxmax() + 1} names no system")
     if (too_long := table.map(len).max(axis=1) >= MAX_CELL).any():
-        raise InputError(f"item {too_long.argmax() + 1} is longer than a spreadsheet's cell")
-    return table
+        raise InputError(f"item {too_long.idxmax() + 1} is longer than a spreadsheet's cell")
+    return table.reset_index(drop=True)
 
 
 def _codes(items: pd.DataFrame, form: str, seed: int) -> list[str]:
@@ -101,11 +125,12 @@ def _write_workbook(table: pd.DataFrame, form: Form, path: Path) -> None:
     for row in table[["item", *form.shown]].itertuples(index=False):
         sheet.append([text or None for text in row])
 
+    widths = dict.fromkeys(form.shown, 55) | {form.shown[0]: 28}  # characters; inputs are short
     wrapped = Alignment(wrap_text=True, vertical="top")
     for head, *cells in sheet.columns:
         head.font = Font(bold=True)
-        width = 55 if head.value in form.shown[1:] else 28 if head.value in form.shown else 0
-        sheet.column_dimensions[head.column_letter].width = width or max(len(head.value) + 3, 10)
+        fitted = max(len(head.value) + 3, 10)
+        sheet.column_dimensions[head.column_letter].width = widths.get(head.value, fitted)
         for cell in cells:
             cell.alignment = wrapped
             if cell.value:  # "=1+1" stays text, even after it is edited

@@ -14,6 +14,7 @@ from twistlib.tables.header import (
     Wanted,
     find_header,
     likely_header,
+    no_such_column,
     note_titles,
     places,
 )
@@ -23,18 +24,20 @@ _NO_SEPARATOR = "\x1f"  # for a file of one column, whose commas are part of its
 
 
 def delimited_rows(file: TextIO, wanted: Wanted) -> Iterator[Row]:
-    """The wanted cells of each row. The separator is the one that splits the header."""
+    """The wanted cells of the header and each row. The separator is what splits the header."""
     csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
     separator, top, header = _layout(file, wanted)
     chosen = places(header, wanted)
+    yield [header[place] for place in chosen]
     if len(header) == 1:
         separator = _NO_SEPARATOR
     widths = set()
     for line, row in islice(_parse(file, separator, _quoting(file, separator)), top + 1, None):
         if len(header) == 1:
-            if row:  # "" is an empty text, but a blank line is no row
-                yield [_NO_SEPARATOR.join(row)]
-        elif any(row) and row != header:  # files joined end to end repeat their header
+            yield [_NO_SEPARATOR.join(row)] if row else []
+        elif not any(row) or row == header:  # files joined end to end repeat their header
+            yield []
+        else:
             widths.add(len(row))
             if len(widths) > 1 or any(header[len(row) :]) or any(row[len(header) :]):
                 raise InputError(_ragged(line, row, header, separator, widths))
@@ -62,7 +65,7 @@ def _layout(file: TextIO, wanted: Wanted) -> tuple[str, int, Row]:
         if (top := find_header(head, wanted)) is not None
     ]
     if not found:
-        return ",", 0, _header_to_offer(heads)
+        raise no_such_column(_header_to_offer(heads), wanted)
     separator, top, header = max(found, key=lambda layout: (len(layout[2]) > 1, -layout[1]))
     note_titles(heads[separator][:top])
     return separator, top, header
