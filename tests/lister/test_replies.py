@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from twistlib import InputError
-from twistlib.lister.replies import Journal, Reply, read_replies
+from twistlib.models.replies import Journal, Reply, read_replies
 
 
 @pytest.mark.parametrize(

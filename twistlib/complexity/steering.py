@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from math import isfinite
+from functools import cache
+from math import inf, isfinite
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,26 +22,49 @@ _COUNTED = (
     *("nouns", "verbs", "adjectives", "adverbs", "subordinators", "coordinators"),
     *("noun_phrases", "verb_phrases", "prepositional_phrases", "subordinate_clauses"),
 )
+LEVEL = (EASE, "words_per_sentence")  # what is steered in a chat model
 STEERED = (EASE, *LENGTHS, *(f"{name}_per_word" for name in _COUNTED))
 
 # Each weight is in units of the pull of one feature.
-WEIGHTS = {EASE: 3.0, GRADE: 3.0, "words_per_sentence": 3.0, "nouns_per_word": 1.5}
-FLUENCY = 0.4  # for a nat of surprise
 REPEAT = 8.0  # for a run of words that the prompt or the draft already has
 FAULT = 200.0  # for a hidden stop, or an offensive word that the prompt does not have
 BEND = 3.0  # standard deviations, up to which a distance is squared
 RUN = 3  # words
-NUDGE, MOST_NUDGE = 0.5, 2.0  # logits: for each word or syllable that is owed, and at most
-GRADE_A_SYLLABLE = 11.8  # for one more in every word
+NUDGE = 0.5  # logits, for each word or syllable that is owed
+TOLERANCES = {EASE: 4.5, GRADE: 0.8}  # how near a text must be to count as on its level
 WINDOW = 200  # words that are measured, so that time grows in step with length
 
 _HIDDEN_STOP = re.compile(r"[a-z]{2}[.!?]+[\"”]?[A-Z]")  # "left.Then" would count as one sentence
 
 
-def steered(names: Names, grade: float | str | None) -> list[str]:
+class Tuning(NamedTuple):
+    """The weights of the search."""
+
+    weights: dict[str, float]  # of the features; any other has 1
+    fluency: float  # for a nat of surprise
+    most_nudge: float  # logits
+    per_syllable: dict[str, float]  # what one more syllable in every word adds to a formula
+
+
+BASE_TUNING = Tuning(
+    weights={EASE: 3.0, GRADE: 3.0, "words_per_sentence": 3.0, "nouns_per_word": 1.5},
+    fluency=0.4,
+    most_nudge=2.0,
+    per_syllable={GRADE: 11.8, EASE: inf},  # the ease gets no nudge: syllables_per_word does
+)
+# A chat model is surer of its next word, so it takes a firmer nudge.
+CHAT_TUNING = Tuning(
+    weights={EASE: 4.0, GRADE: 4.0},
+    fluency=1.0,
+    most_nudge=5.0,
+    per_syllable={GRADE: 11.8, EASE: -84.6},
+)
+
+
+def steered(names: Names, grade: float | str | None, usual: Sequence[str] = STEERED) -> list[str]:
     """The features to steer: those named, or else the usual ones; and the grade, if it is set."""
     if names is None:
-        names = STEERED if grade is None else ()
+        names = usual if grade is None else ()
     names = as_names(names, "features")
     select(names=[name for name in names if name != EASE])
     if not (names := [*names, *([] if grade is None else [GRADE])]):
@@ -63,14 +88,30 @@ def measure(texts: Sequence[str], names: Sequence[str]) -> np.ndarray:
 class Target:
     """The complexity of a prompt, or a reading grade in place of the prompt's."""
 
-    def __init__(self, prompt: str, names: Sequence[str], grade: float | str | None) -> None:
+    def __init__(
+        self,
+        prompt: str,
+        names: Sequence[str],
+        grade: float | str | None,
+        tuning: Tuning = BASE_TUNING,
+    ) -> None:
+        self.tuning = tuning
         self.names, self.words = names, words(prompt.lower())
         self.one_line = "\n" not in prompt.strip()
         self.values = measure([prompt], names)[0]
         if isinstance(grade, Real):
             self.values[names.index(GRADE)] = grade
-        self.weights = np.array([WEIGHTS.get(name, 1.0) for name in names])
+        self.weights = np.array([tuning.weights.get(name, 1.0) for name in names])
         self.nudges = np.zeros(len(names))  # for each name, in logits for a word with its trait
+        self.miss = cache(self._miss)
+
+    def _miss(self, text: str) -> float:
+        """How far a text is from the reading level, in `TOLERANCES`; 0 if that is not steered."""
+        for name in GRADE, EASE:
+            if name in self.names:
+                gap = measure([text], [name])[0, 0] - self.values[self.names.index(name)]
+                return abs(gap) / TOLERANCES[name]
+        return 0.0
 
     def best(self, drafts: Sequence[str], surprises: Sequence[float]) -> int:
         """The place of the draft to go on with. They differ only in their last few words.
@@ -80,10 +121,10 @@ class Target:
         values = measure(recent := _recent(drafts), self.names)
         misses = distances(values, self.values) @ self.weights
         flaws = [self._flaws(draft) for draft in drafts]
-        place = int(np.argmin(misses + flaws + FLUENCY * np.array(surprises)))
-        units = [GRADE_A_SYLLABLE if name == GRADE else 1 for name in self.names]
+        place = int(np.argmin(misses + flaws + self.tuning.fluency * np.array(surprises)))
+        units = [self.tuning.per_syllable.get(name, 1) for name in self.names]
         owed = np.nan_to_num(self.values - values[place]) / units * len(words(recent[place]))
-        self.nudges = (NUDGE * owed).clip(-MOST_NUDGE, MOST_NUDGE)
+        self.nudges = (NUDGE * owed).clip(-self.tuning.most_nudge, self.tuning.most_nudge)
         return place
 
     def _flaws(self, draft: str) -> float:

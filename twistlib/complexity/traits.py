@@ -32,6 +32,7 @@ def _length(word: str) -> float:
 TRAITS: dict[str, Callable[[str], float]] = {
     "syllables_per_word": _length,
     "flesch_kincaid_grade": _length,
+    "flesch_reading_ease": _length,
     "nouns_per_word": _tagged("NN", "NNS"),
     "verbs_per_word": _verb,
     "adjectives_per_word": _tagged("JJ", "JJR", "JJS"),

@@ -8,12 +8,12 @@ from twistlib.lister.banks import add_banks
 from twistlib.lister.filters import Limits, filter_twisters, kept
 from twistlib.lister.loading import held_out_set, open_set, read_twisters
 from twistlib.lister.pipeline import adopt, build
-from twistlib.lister.replies import Reply
 from twistlib.lister.splits import add_splits, add_transcriptions, drop_test_overlap, training_split
 from twistlib.lister.summaries import funnel, openings, report, statistics
 from twistlib.lister.topics import draw_topics
 from twistlib.lister.writers import BatchWriter, EndpointWriter, LocalWriter, Writer, make_writer
 from twistlib.lister.writing import ask, write_twisters
+from twistlib.models.replies import Reply
 
 __all__ = [
     "BatchWriter",

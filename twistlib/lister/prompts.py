@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from typing import NamedTuple
+
+from twistlib.models.replies import Request
 
 # The slip in "so that is makes" is the paper's own.
 PROMPTS = {
@@ -25,13 +26,6 @@ PARAPHRASER = (
     'seashore." OUTPUT = "The girl sells conches by the ocean." Example 2: INPUT = "Peter Piper '
     'picks pickled peppers" OUTPUT = "Peter Piper selects preserved capsicums"'
 )
-
-
-class Request(NamedTuple):
-    """One question to the writing model."""
-
-    id: str
-    messages: list[dict[str, str]]
 
 
 def request(prompt: str, row: int, text: str) -> Request:

@@ -9,8 +9,8 @@ import pandas as pd
 
 from twistlib.errors import check_choice
 from twistlib.lister.prompts import PROMPTS, Request, request
-from twistlib.lister.replies import Journal, Reply
 from twistlib.lister.writers import Writer
+from twistlib.models.replies import Journal, Reply
 
 UNANSWERED = "unanswered"
 
@@ -72,14 +72,18 @@ def _converse(
     writer: Writer | None,
     journal: str | Path | None,
 ) -> list[_Chain]:
-    """Give the writer each row's next request, until it brings no more replies."""
+    """Give the writer each row's next request, until it brings no more replies.
+
+    A reply that was cut off is asked for again if the writer now has a higher limit.
+    """
     path = Path(journal).expanduser() if journal else None
     if path and writer:
         path.open("a").close()  # a file that cannot be written must fail before a reply is paid for
-    store = Journal(path)
+    store, limit = Journal(path), getattr(writer, "limit", 0)
     while True:
         known = dict(store.replies)
-        chains = [_follow(*row, known) for row in zip(texts.index, texts, prompts, strict=True)]
+        settled = {id: reply for id, reply in known.items() if not reply.is_cut_below(limit)}
+        chains = [_follow(*row, settled) for row in zip(texts.index, texts, prompts, strict=True)]
         if writer:
             writer([chain.asked[-1] for chain in chains if chain.dropped == UNANSWERED], store.save)
         if store.replies == known:

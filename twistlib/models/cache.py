@@ -7,7 +7,7 @@ from transformers import Cache
 from transformers.cache_utils import DynamicLayer
 
 
-class _RoomyLayer(DynamicLayer):
+class _PreallocatedLayer(DynamicLayer):
     """transformers copies a layer's whole cache at each step; this one writes into spare room."""
 
     def __init__(self, layer: Any, room: int) -> None:
@@ -44,7 +44,7 @@ def with_room(cache: Cache, room: int) -> Cache:
     """Give a filled cache's ordinary layers space for `room` more tokens. Other kinds stay."""
     for place, layer in enumerate(_layers(cache)):
         if type(layer) is DynamicLayer:
-            cache.layers[place] = _RoomyLayer(layer, room)
+            cache.layers[place] = _PreallocatedLayer(layer, room)
     return cache
 
 
@@ -53,7 +53,7 @@ def keep_rows(cache: Cache, rows: list[int], alike: int = 0) -> None:
 
     A row shares its first `alike` tokens with the one whose place it takes, so they can stay.
     """
-    if set(map(type, _layers(cache))) != {_RoomyLayer}:
+    if set(map(type, _layers(cache))) != {_PreallocatedLayer}:
         return cache.reorder_cache(torch.LongTensor(rows))
     for layer in _layers(cache):
         layer.reorder_cache(torch.LongTensor(rows), alike)

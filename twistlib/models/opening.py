@@ -44,11 +44,13 @@ class LanguageModel(NamedTuple):
     tokenizer: Any
 
 
-def load(source: ModelSource, trust_remote_code: bool = False) -> LanguageModel:
+def load(
+    source: ModelSource, trust_remote_code: bool = False, dtype: torch.dtype | None = None
+) -> LanguageModel:
     """A model with its tokenizer. One loaded by name is shared, and goes to the GPU if any.
 
     It may be causal, an encoder-decoder, or the folder of a LoRA adapter. A folder is read again
-    once it has changed.
+    once it has changed. With no `dtype`, a model on the CPU is read as float32.
     """
     if isinstance(source, tuple):
         return LanguageModel(*source)
@@ -57,7 +59,7 @@ def load(source: ModelSource, trust_remote_code: bool = False) -> LanguageModel:
         if not name:
             raise InputError("this model names no tokenizer; pass model=(model, tokenizer)")
         return LanguageModel(source, _tokenizer(name, trust_remote_code))
-    return _load(str(source), trust_remote_code, stamp(str(source)))
+    return _load(str(source), trust_remote_code, dtype, stamp(str(source)))
 
 
 def open_model(
@@ -158,9 +160,11 @@ def _placement() -> tuple[str, torch.dtype | str]:
 
 
 @lru_cache(maxsize=2)
-def _load(name: str, trust_remote_code: bool, _stamp: object) -> LanguageModel:
-    device, dtype = _placement()
-    model, tokenizer = open_model(name, dtype, trust_remote_code)
+def _load(
+    name: str, trust_remote_code: bool, dtype: torch.dtype | None, _stamp: object
+) -> LanguageModel:
+    device, usual = _placement()
+    model, tokenizer = open_model(name, dtype or usual, trust_remote_code)
     return LanguageModel(model.to(device), tokenizer)
 
 

@@ -10,7 +10,7 @@ from twistlib.models import is_recurrent, padded, takes
 from twistlib.models.cache import keep_rows, with_room
 from twistlib.text import shared_length
 
-_MOST_ROOM = 256  # tokens that the cache is given space for at a time
+_MOST_ROOM = 64  # tokens that the cache is given space for at a time
 
 
 class Reader:

@@ -3,44 +3,39 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
 from typing import Any
 
 import numpy as np
 import torch
 
-from twistlib.complexity.steering import Target
+from twistlib.complexity.steering import BASE_TUNING, CHAT_TUNING, Target, Tuning
 from twistlib.complexity.traits import TRAITS
-from twistlib.decoding.topics import topic_seed
+from twistlib.decoding.uniform.endings import Length
 from twistlib.models import LanguageModel, context_length
-from twistlib.models.sampling import sample_nucleus
+from twistlib.models.sampling import generator_for, sample_nucleus
 from twistlib.models.token_loop import STOP, decode
 from twistlib.models.tokens import token_spellings, token_words
-from twistlib.text import WORD, normalise, split_sentences
+from twistlib.text import normalise
 
 STRIDE = 6  # tokens that the drafts write before one is chosen
 
-_MOST_TOKENS = 4  # for a word
+_TOKENS_A_WORD = 4  # at most
+_ENDING_BONUS = 10.0  # nats of surprise that a draft is spared for ending on its level
 
 
 @dataclass(frozen=True)
-class Length:
-    """A text ends with the first sentence to reach `least` words, or else at `most`."""
+class Style:
+    """How a kind of model is made to write."""
 
-    least: int
-    most: int
+    tuning: Tuning
+    candidates: int
+    temperature: float
+    polished: bool  # one paragraph without markup, which ends at a full stop
+    most_tokens: int  # in a batch. The default chat model's cache takes 0.2 MB for each.
 
-    def finished(self, text: str) -> str | None:
-        """The text up to its end, once a word after that end has begun."""
-        found = list(islice(WORD.finditer(text), self.most + 1))
-        if len(found) <= self.least:
-            return None
-        end = 0
-        for sentence in split_sentences(text)[:-1]:
-            end = text.index(sentence, end) + len(sentence)
-            if self.least <= sum(word.end() <= end for word in found) <= self.most:
-                return text[:end]
-        return text[: found[-2].end()] if len(found) > self.most else None
+
+BASE = Style(BASE_TUNING, candidates=6, temperature=1.0, polished=False, most_tokens=100_000)
+CHAT = Style(CHAT_TUNING, candidates=4, temperature=0.8, polished=True, most_tokens=11_000)
 
 
 @dataclass
@@ -51,8 +46,13 @@ class Continuation:
     ids: list[int]
     target: Target | None
     text: str = ""
-    done: bool = False
+    finished: bool = False  # the text has reached its end
+    done: bool = False  # it has, or there is no room for more
     bias: torch.Tensor | None = None  # on the logits, until the next choice
+
+    def miss(self, text: str) -> float:
+        """How far a text is from the level that is aimed at; under 1 is near enough."""
+        return self.target.miss(text) if self.target else 0.0
 
 
 class Drafts:
@@ -66,24 +66,31 @@ class Drafts:
         length: Length,
         top_p: float,
         seed: int,
+        style: Style,
     ) -> None:
+        self.style = style
         self.lm, self.copies, self.length, self.top_p = lm, copies, length, top_p
         self.owners = [owner for owner in batch for _ in range(copies)]
         self.generators = [
-            np.random.default_rng(topic_seed(owner.prompt, seed, row % copies))
-            for row, owner in enumerate(self.owners)
+            generator_for(owner.prompt, seed, row % copies) for row, owner in enumerate(self.owners)
         ]
         self.surprises = np.zeros(len(self.owners))  # since the last choice
 
     def write(self) -> None:
         """Give each continuation its text."""
         prompts = [owner.ids for owner in self.owners]
-        max_tokens = _MOST_TOKENS * self.length.most + 2 * STRIDE
+        max_tokens = _TOKENS_A_WORD * self.length.most + 2 * STRIDE
         decode(self.lm.model, prompts, self._choose, max_tokens, len(prompts), self._resample)
+        for owner in self.owners[:: self.copies]:
+            if self.style.polished and not owner.finished:  # it ran out of room
+                owner.text = self.length.best_ending(owner.text, owner.miss)
 
     def _choose(self, logits: torch.Tensor, rows: list[int], written: list[list[int]]) -> list[int]:
         never, joining = _barred(self.lm.tokenizer, logits.shape[1], logits.device)
         logits[:, never] = -torch.inf
+        if self.style.polished:
+            logits[:, _markup(self.lm.tokenizer, logits.shape[1])] = -torch.inf
+        logits /= self.style.temperature
         for scores, row, tokens in zip(logits, rows, written, strict=True):
             owner = self.owners[row]
             if not tokens:
@@ -111,15 +118,23 @@ class Drafts:
         rows, tokens = list(drafts), list(drafts.values())
         decoded = self.lm.tokenizer.batch_decode(tokens, clean_up_tokenization_spaces=False)
         texts = [normalise(text).strip() for text in decoded]
-        finished = list(map(self.length.finished, texts))
         owner, place = self.owners[rows[0]], 0
+        if self.style.polished:
+            finished = [self.length.finished_well(text, owner.miss) for text in texts]
+        else:
+            finished = [self.length.finished(text) for text in texts]
         if owner.target:
             # A full stop commits a draft to another sentence, which counts once it has a word.
             shown = [whole or f"{text} It" for whole, text in zip(finished, texts, strict=True)]
-            place, owner.bias = owner.target.best(shown, self.surprises[rows].tolist()), None
+            surprises = self.surprises[rows]
+            if self.style.polished:
+                on_level = [whole is not None and owner.miss(whole) < 1 for whole in finished]
+                surprises -= _ENDING_BONUS * np.array(on_level)
+            place, owner.bias = owner.target.best(shown, surprises.tolist()), None
         self.surprises[rows] = 0
         full = len(owner.ids) + len(tokens[0]) + STRIDE >= context_length(self.lm.model)
-        owner.text, owner.done = finished[place] or texts[place], bool(finished[place]) or full
+        owner.text, owner.finished = finished[place] or texts[place], bool(finished[place])
+        owner.done = owner.finished or full
         return rows[place]
 
 
@@ -132,6 +147,13 @@ def _barred(tokenizer: Any, size: int, device: torch.device) -> list[torch.Tenso
     joining = [token for token, spelling in enumerate(spellings) if not spelling[:1].isspace()]
     kinds = never, joining if len(joining) < len(spellings) else []
     return [torch.LongTensor(tokens).to(device) for tokens in kinds]
+
+
+@lru_cache(maxsize=4)
+def _markup(tokenizer: Any, size: int) -> torch.Tensor:
+    """The tokens that would break a line, or begin a heading, a list, a link or code."""
+    marks, spellings = set("\n\r\t#*_`|[]<>{}\\"), enumerate(token_spellings(tokenizer)[:size])
+    return torch.LongTensor([token for token, spelling in spellings if marks & set(spelling)])
 
 
 def _bias(tokenizer: Any, size: int, target: Target) -> torch.Tensor:

@@ -1,15 +1,12 @@
-"""Three ways to supply the writing model, behind one interface."""
+"""Choosing the chat model that writes a set."""
 
 from pathlib import Path
 from typing import Any
 
 from twistlib.errors import InputError, check_choice
-from twistlib.lister.writers.base import Save, Writer
-from twistlib.lister.writers.batch import BatchWriter
-from twistlib.lister.writers.endpoint import EndpointWriter
-from twistlib.lister.writers.local import LocalWriter
+from twistlib.models.chat import BatchWriter, EndpointWriter, LocalWriter, Writer
 
-__all__ = ["BatchWriter", "EndpointWriter", "LocalWriter", "Save", "Writer", "make_writer"]
+__all__ = ["BatchWriter", "EndpointWriter", "LocalWriter", "Writer", "make_writer"]
 
 _OPTIONS = {
     "local": (),
@@ -19,9 +16,21 @@ _OPTIONS = {
 
 
 def make_writer(kind: str | None, folder: str | Path, seed: int = 0, **options: Any) -> Writer:
-    """The writer of a kind, for a run in a folder. An option that is None keeps its default.
+    """A writer by the name of its kind, as the command makes one.
 
-    With no kind, `answers` means batch files and `base_url` an endpoint; otherwise it is local.
+    Args:
+        kind: "local", "endpoint" or "batch". With none, `answers` means batch files and
+            `base_url` an endpoint; otherwise it is local.
+        folder: The run's folder, in which a batch's `requests.jsonl` is written.
+        seed: For the local writer.
+        **options: The writer's own arguments. One that is None keeps its default.
+
+    Returns:
+        A `LocalWriter`, an `EndpointWriter` or a `BatchWriter`.
+
+    Example:
+        >>> type(make_writer("batch", "my-set", model="my-model")).__name__
+        'BatchWriter'
     """
     given = {name: value for name, value in options.items() if value is not None}
     kind = kind or (
