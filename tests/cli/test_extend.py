@@ -6,6 +6,8 @@ from twistlib import extend
 from twistlib.cli import main
 from twistlib.decoding.uniform import extending
 
+pytestmark = pytest.mark.slow
+
 MODEL = "distilbert/distilgpt2"
 
 

@@ -21,7 +21,7 @@ def lister(tmp_path, capsys, monkeypatch):
 
 
 def test_batch_files_go_to_and_fro_until_the_set_is_finished(lister, tmp_path):
-    status, rows, note = lister("--writer", "batch", "--size", 2)
+    status, rows, note = lister("--writer", "batch", "--model", "m", "--size", 2)
     assert (status, rows) == (0, [])
     assert "2 of 2 twisters await a reply" in note
     requests, output = tmp_path / "run/requests.jsonl", tmp_path / "output.jsonl"
@@ -32,7 +32,7 @@ def test_batch_files_go_to_and_fro_until_the_set_is_finished(lister, tmp_path):
                 body = {"choices": [{"message": {"content": TEXTS[name.split("-")[1]]}}]}
                 response = {"status_code": 200, "body": body}
                 print(json.dumps({"custom_id": name, "response": response}), file=file)
-        status, rows, note = lister("--answers", output)
+        status, rows, note = lister("--answers", output, "--model", "m")
     assert [row["twister"] for row in rows] == list(TEXTS.values())
     assert "kept 2 of 2" in note
     assert "2 perplexity" in lister("--max-perplexity", 2)[2]

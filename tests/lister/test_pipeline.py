@@ -46,7 +46,7 @@ def test_a_run_is_saved_and_enlarged_without_asking_again(tmp_path):
 
 
 def test_a_batch_run_waits_unless_told_to_finish(tmp_path):
-    writer = BatchWriter(tmp_path / "requests.jsonl")
+    writer = BatchWriter(tmp_path / "requests.jsonl", model="m")
     assert "split" not in build(tmp_path, 2, writer, test="none")
     assert not (tmp_path / "twisters.csv").exists()
     table = build(tmp_path, 2, writer, test="none", drop_unanswered=True)
@@ -105,7 +105,9 @@ def test_a_piped_set_needs_no_paraphrases(monkeypatch):
 
 
 def test_the_command_saves_the_reply_under_way_when_it_is_terminated(server, completion, tmp_path):
-    build(tmp_path, 1, BatchWriter(tmp_path / "requests.jsonl"), test="none")  # makes the bank
+    build(
+        tmp_path, 1, BatchWriter(tmp_path / "requests.jsonl", model="m"), test="none"
+    )  # makes the bank
     asked, stopped = threading.Event(), threading.Event()
 
     def respond(text):

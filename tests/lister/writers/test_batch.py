@@ -29,7 +29,7 @@ def test_rounds_of_partial_shuffled_failed_and_repeated_answers(banks, completio
         "model": "my-model",
         "messages": 1,
         "temperature": 0.8,
-        "max_tokens": 1000,
+        "max_completion_tokens": 1000,
     }
 
     expired = {
@@ -61,4 +61,35 @@ def test_a_missing_file_and_another_writers_option_are_refused(tmp_path):
     with pytest.raises(InputError, match="no such file of answers"):
         make_writer("batch", tmp_path, answers=[tmp_path / "absent.jsonl"])
     with pytest.raises(InputError, match="concurrency is an option of the endpoint writer"):
-        make_writer("batch", tmp_path, concurrency=2)
+        make_writer("batch", tmp_path, model="m", concurrency=2)
+
+
+def answer_all(requests, output, body):
+    response = {"status_code": 200, "body": body}
+    lines = [{"custom_id": line["custom_id"], "response": response} for line in read(requests)]
+    output.write_text("".join(json.dumps(line) + "\n" for line in lines))
+
+
+def test_the_model_comes_from_the_user(banks, completion, tmp_path):
+    requests, output, journal = (tmp_path / name for name in ("requests", "output", "answers"))
+    with pytest.raises(InputError, match="name the model"):
+        make_writer("batch", tmp_path)
+    write_twisters(banks, BatchWriter(requests, model="my-model"), journal)
+    answer_all(requests, output, completion("Six ships sail."))
+    with pytest.raises(InputError, match="answers are saved; name the model"):
+        write_twisters(banks, BatchWriter(requests, output), journal)
+    assert len(read(journal)) == 3
+
+
+def test_a_cut_off_answer_is_exported_again_only_under_a_higher_limit(banks, completion, tmp_path):
+    requests, output = tmp_path / "requests.jsonl", tmp_path / "output.jsonl"
+
+    def run(answers, max_tokens):
+        writer = BatchWriter(requests, answers, "my-model", max_tokens=max_tokens)
+        return set(write_twisters(banks, writer, tmp_path / "answers.jsonl").dropped)
+
+    run((), 10)
+    answer_all(requests, output, completion("Six shi", "length"))
+    assert run(output, 10) == run(output, 10) == {"write: cut off"} and not requests.exists()
+    assert run(output, 20) == {"unanswered"}
+    assert [line["body"]["max_completion_tokens"] for line in read(requests)] == [20] * 3

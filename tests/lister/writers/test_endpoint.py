@@ -11,7 +11,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from twistlib import InputError
+from twistlib import InputError, extend
+from twistlib.cli import main
 from twistlib.lister import EndpointWriter, ask, write_twisters
 
 KEY = "sk-made-up-for-this-test"
@@ -145,6 +146,46 @@ def test_bad_settings_are_refused_before_any_request(server, settings, message):
         EndpointWriter(**{"model": "mock", "base_url": server.url} | settings)
 
 
+def test_a_reasoning_model_gets_the_limit_under_its_new_name(server, completion):
+    message = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
+
+    def respond(text):
+        if "max_tokens" in server.bodies[-1]:
+            return 400, {"error": {"message": message, "code": "unsupported_parameter"}}
+        return 200, completion("<think>S, then SH.</think>Six ships.")
+
+    server.respond = respond
+    assert set(ask("topic", TOPICS[:3], writer(server, concurrency=1)).text) == {"Six ships."}
+    assert [body.get("max_completion_tokens") for body in server.bodies] == [None, 1000, 1000, 1000]
+
+
+def test_a_cut_off_reply_is_asked_for_again_when_the_limit_is_higher(server, completion, tmp_path):
+    def run(limit):
+        table = ask("topic", TOPICS[:1], writer(server, max_tokens=limit), tmp_path / "answers")
+        return table.dropped[0]
+
+    server.respond = lambda text: (
+        (200, completion("Six shi", "length" if "max_tokens" in server.bodies[-1] else "stop"))
+    )
+    assert [run(limit) for limit in (10, 10, 20, 20, 5, 0, 0)] == ["topic: cut off"] * 5 + [""] * 2
+    assert [body.get("max_tokens") for body in server.bodies] == [10, 20, None]
+
+
+def test_extend_measures_a_reply_and_asks_again(server, completion, capsys):
+    prompt = "Tom had a red kite. He took it up the hill."
+    hard = "Unfortunately, meteorological conditions deteriorated considerably throughout the day."
+    easy = "The wind blew it up high. It flew and flew."
+    chatty = f"Here is the next part:\n\n{prompt} **{easy}**\n\nLet me know if you want more!"
+    server.respond = lambda text: (200, completion(chatty if "shorter" in text else hard))
+    assert extend(prompt, model=writer(server), words=8, screen=False).text[0] == easy
+    assert len(server.asked) == 2
+
+    options = ["--model", "mock", "--base-url", server.url, "--words", "8", "--no-screen"]
+    assert main(["extend", prompt, *options, "--format=jsonl"]) == 0
+    assert json.loads(capsys.readouterr().out)["text"] == easy
+
+
+@pytest.mark.slow
 def test_a_real_server(banks, tmp_path, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
     model, journal = "HuggingFaceTB/SmolLM2-135M-Instruct", tmp_path / "answers.jsonl"

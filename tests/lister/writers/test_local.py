@@ -5,6 +5,8 @@ from twistlib.lister import LocalWriter
 from twistlib.lister.prompts import Request
 from twistlib.models import load
 
+pytestmark = pytest.mark.slow
+
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SHORT = Request("short", [{"role": "user", "content": "What is the capital of France?"}])
 LONG = Request("long", [{"role": "user", "content": "Tell me a long story about a big brown dog."}])
@@ -42,3 +44,15 @@ def test_each_request_has_its_own_room_and_none_is_cut(monkeypatch):
     monkeypatch.setattr(network.config, "max_position_embeddings", size)
     with pytest.raises(InputError, match="the request long is longer than"):
         replies(SHORT, LONG)
+
+
+def test_a_template_without_a_system_role_gets_its_words_in_the_users_message(monkeypatch):
+    tokenizer = load(MODEL).tokenizer
+    refusal = "{% if messages[0].role == 'system' %}{{ raise_exception('No system') }}{% endif %}"
+    monkeypatch.setattr(tokenizer, "chat_template", refusal + tokenizer.chat_template)
+    apart = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Hello."}]
+    joined = [{"role": "user", "content": "Be brief.\n\nHello."}]
+    assert replies(Request("a", apart)) == replies(Request("a", joined))
+    monkeypatch.setattr(tokenizer, "chat_template", "{{ raise_exception('No chat') }}")
+    with pytest.raises(InputError, match="refuses a request: No chat"):
+        replies(Request("a", apart))

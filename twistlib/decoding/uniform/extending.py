@@ -121,9 +121,8 @@ def extend(
         return pd.DataFrame({"prompt": chosen, "text": written}, dtype=str)
 
     table = draw(given, seed)
-    if short := sum(
-        bool(text.words(p)) and len(WORD.findall(t)) < words for p, t in table.to_numpy()
-    ):
+    counts = [len(WORD.findall(own)) for prompt, own in table.to_numpy() if text.words(prompt)]
+    if short := sum(count < words for count in counts):
         log.warning("%d texts have under %d words: the model could not go on", short, words)
     return _screened(table, draw, seed, grade) if screen else table
 
