@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from twistlib.experiments.evaluation_steps import SCORING, output_judgements, output_scores
 
 from twistlib import corpora, lister, results
 from twistlib.errors import InputError
 from twistlib.experiments import evaluation, evaluation_cases, evaluation_paper, training
 from twistlib.experiments.evaluation import COPY, HUMAN, WRITTEN
-from twistlib.experiments.evaluation_steps import SCORING, output_judgements, output_scores
 from twistlib.metrics.evaluation import summarise
 
 BOOK = SCORING["cpu"]

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from twistlib.experiments.training_runs import runs
 
 from twistlib import InputError, corpora, results, score
 from twistlib.experiments import twisters_uctg as twisting
@@ -11,7 +12,6 @@ from twistlib.experiments import twisters_uctg_level as level
 from twistlib.experiments import twisters_uctg_steps as steps
 from twistlib.experiments.evaluation import HUMAN
 from twistlib.experiments.judges import FLUENCY_JUDGE, MEANING_JUDGE
-from twistlib.experiments.training_runs import runs
 from twistlib.experiments.twisters import everyday, rewrites
 from twistlib.phonology import norms
 

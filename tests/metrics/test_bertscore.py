@@ -1,3 +1,4 @@
+import bert_score
 import pytest
 
 from twistlib.errors import InputError
@@ -36,3 +37,16 @@ def test_an_output_of_punctuation_is_empty():
 def test_unusable_settings_are_refused(model, dtype, cause):
     with pytest.raises(InputError, match=cause):
         bertscore(["a"], ["a"], model, dtype)
+
+
+@pytest.mark.parametrize(
+    ("model", "layers"), [("facebook/bart-base", 6), ("google-t5/t5-small", 6)]
+)
+def test_an_encoder_decoder_agrees_with_bert_score(model, layers):
+    texts, references = [TEXT, "A cat sat on the mat."], [REFERENCE, "Dogs lie on rugs all day."]
+    scorer = bert_score.BERTScorer(model_type=model, num_layers=layers)
+    scorer._tokenizer.model_max_length = 512  # BART's names no limit, on which bert-score fails
+    expected = scorer.score(texts, references)
+    found = bertscore(texts, references, model)
+    for column, values in zip(found, expected, strict=True):
+        assert found[column].tolist() == pytest.approx(values.tolist(), abs=1e-4)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from twistlib.decoding.answers import answer_tokens, likeliest
-from twistlib.decoding.topics import PAPER_MODEL, PAPER_PROMPT, encode_prompts, topic_seed
+from twistlib.decoding.topics import PAPER_PROMPT, encode_prompts, topic_seed
 from twistlib.errors import InputError, check_at_least
 from twistlib.models import ModelSource, decoded, load
 from twistlib.models.token_loop import decode
@@ -18,7 +18,7 @@ NO_REPEAT = 3
 
 def free(
     topics: list[str],
-    model: ModelSource = PAPER_MODEL,
+    model: ModelSource = "openai-community/gpt2",
     n: int = 1,
     seed: int = 0,
     prompt: str = PAPER_PROMPT,
@@ -27,14 +27,27 @@ def free(
     max_tokens: int = 100,
     no_repeat: int | None = None,
 ) -> pd.DataFrame:
-    """The model's own continuation of each prompt, with no filter on its words.
+    """Write the model's own continuation of each topic's prompt, with no constraint on its words.
 
-    `no_repeat` forbids any run of that many tokens to come twice. Fine-tuned models tend to loop in
-    greedy decoding, so it is 3 there, and otherwise 0, which is off.
+    Args:
+        topics: The topics. `model`, `n` and `seed` are as in `generate`.
+        prompt: Any text with `{topic}` in it. The default is the paper's.
+        temperature: Above 0, sample. At 0, the first of `n` texts is greedy.
+        batch_size: Topics that are decoded together.
+        max_tokens: The most tokens to write.
+        no_repeat: Forbid any run of this many tokens to come twice; 0 is off. By default it is 3
+            for the greedy text of a fine-tuned model, which tends to loop, and otherwise 0.
+
+    Returns:
+        `n` rows a topic, with `topic`, `text`, `sounds` (always empty) and `stop`, which is
+        "end of text" or "max_tokens".
+
+    Example:
+        >>> table = generate("the seaside", method="free", max_tokens=20)
     """
-    plain = (n, temperature, prompt) == (1, 0, PAPER_PROMPT)
+    greedy = (n, temperature, prompt) == (1, 0, PAPER_PROMPT)
     if no_repeat is None:
-        no_repeat = NO_REPEAT if plain and trained_task(model) else 0
+        no_repeat = NO_REPEAT if greedy and trained_task(model) else 0
     check_at_least(1, batch_size=batch_size, max_tokens=max_tokens)
     perturb = sampler(topics, n, seed, temperature)
     lm = load(model)

@@ -11,7 +11,7 @@ import transformers
 from bert_score.utils import get_bert_embedding, greedy_cos_idf, model2layers
 
 from twistlib.errors import InputError, check_choice
-from twistlib.models import by_length, inference, loading
+from twistlib.models import by_length, context_length, inference, loading
 from twistlib.progress import progress
 
 COLUMNS = ["bertscore_precision", "bertscore_recall", "bertscore_f1"]
@@ -28,7 +28,7 @@ def bertscore(
 ) -> pd.DataFrame:
     """Precision, recall and F1 of each text, without idf or rescaling. An empty text scores 0."""
     check_choice("dtype", dtype, ("float32", "bfloat16"))
-    _warn_of_cuts([*texts, *references], _load(model, dtype)[1])
+    _warn_if_truncated([*texts, *references], _load(model, dtype)[1])
     rows = []
     for start in progress(range(0, len(texts), _PART), "BERTScore"):
         ours, theirs = (tuple(group[start : start + _PART]) for group in (texts, references))
@@ -38,7 +38,7 @@ def bertscore(
     return pd.DataFrame(rows, columns=COLUMNS, dtype=float)
 
 
-def _warn_of_cuts(texts: list[str], tokenizer: Any) -> None:
+def _warn_if_truncated(texts: list[str], tokenizer: Any) -> None:
     limit = tokenizer.model_max_length
     if cut := sum(len(tokenizer.encode(text.strip(), verbose=False)) > limit for text in texts):
         note = "%d texts are longer than the %d tokens that BERTScore reads, and are cut"
@@ -70,7 +70,7 @@ def _embed(texts: tuple[str, ...], model: str, dtype: str) -> dict[str, _Tokens]
 
 @lru_cache(maxsize=1)
 def _load(model: str, dtype: str) -> tuple[Any, Any]:
-    """The model up to the layer that BERTScore's authors chose for it, and its tokenizer."""
+    """The encoder up to the layer that BERTScore's authors chose for it, and its tokenizer."""
     layers = model2layers.get(model) or model2layers.get(model.partition("/")[2])
     if not layers:
         raise InputError(f"bert-score names no layer for {model!r}; use FacebookAI/roberta-large")
@@ -81,10 +81,15 @@ def _load(model: str, dtype: str) -> tuple[Any, Any]:
             network = transformers.AutoModel.from_pretrained(
                 model, num_hidden_layers=layers, dtype=dtype, trust_remote_code=False
             )
-            # bert-score asks for the leading space in a way that transformers 5 ignores.
+            if network.config.is_encoder_decoder:
+                network, options = network.get_encoder(), {}
+            else:  # bert-score asks for the leading space in a way that transformers 5 ignores
+                options = {"add_prefix_space": True}
             tokenizer = transformers.AutoTokenizer.from_pretrained(
-                model, add_prefix_space=True, trust_remote_code=False
+                model, trust_remote_code=False, **options
             )
     finally:
         transformers.logging.set_verbosity(verbosity)
+    # Some tokenizers, such as BART's, name no limit, and bert-score truncates at it.
+    tokenizer.model_max_length = min(tokenizer.model_max_length, context_length(network))
     return network.to("cuda" if torch.cuda.is_available() else "cpu"), tokenizer

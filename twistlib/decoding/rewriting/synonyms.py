@@ -11,7 +11,7 @@ from twistlib.wordlists import dictionary, in_dictionary, is_obscene, is_offensi
 
 _NEGATION = r"no|not|never|nobody|nothing|none|neither|nor|cannot|without|seldom|\w+n't"
 _UNRELATED, _RELATED, _SYNONYMOUS = 0.3, 0.45, 0.7  # cosines between two words
-_FAVOUR = 1.6  # nats for a full synonym
+_SYNONYM_BIAS = 1.6  # nats for a full synonym
 _SAMPLE = 200  # a long text's first words choose its sounds
 
 
@@ -73,11 +73,11 @@ def words_for(said: list[str], pair: tuple[str, str]) -> Words:
     own, (table, vectors) = _source_words(said), vocabulary()
     tied = own.table.content | own.table.required
     own.table["place"] = np.where(tied, own.table.index.map(said.index), np.nan)
-    own.table["favour"] = _FAVOUR * (own.table.initial.isin(pair) & own.table.content)
+    own.table["bias"] = _SYNONYM_BIAS * (own.table.initial.isin(pair) & own.table.content)
     # A word that is like none of the source's falls in the first column, and has no place.
     likeness = np.column_stack([np.full(len(table), _RELATED), _likeness(own)])
     places = np.r_[np.nan, _replaceable(own).table.place][likeness.argmax(1)]
     nearest = likeness[:, 1:].max(1, initial=0) * table.initial.isin(pair).to_numpy()
-    favour = np.interp(nearest, (_UNRELATED, _SYNONYMOUS), (0, _FAVOUR))
-    others = Words(table.assign(favour=favour, place=places), vectors)
+    bias = np.interp(nearest, (_UNRELATED, _SYNONYMOUS), (0, _SYNONYM_BIAS))
+    others = Words(table.assign(bias=bias, place=places), vectors)
     return others.where(~table.index.str.fullmatch(_NEGATION)).on_sounds(pair, own)

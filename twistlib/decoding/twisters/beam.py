@@ -39,12 +39,12 @@ Sentence: Anna carefully stitches bright buttons onto woollen coats.
 Topic: {topic}
 Sentence:"""
 
-_USED = -3.0  # the favour of a word that an earlier twister on the topic holds
+_USED = -3.0  # the bias of a word that an earlier twister on the topic holds
 
 
 def beam(
     topics: list[str],
-    model: ModelSource = DEFAULT_MODEL,
+    model: ModelSource = "HuggingFaceTB/SmolLM2-360M",
     sounds: tuple[str, str] | None = None,
     n: int = 1,
     seed: int = 0,
@@ -55,7 +55,22 @@ def beam(
     weights: Weights = Weights(),  # noqa: B008 (it is frozen)
     batch_size: int = 12,
 ) -> pd.DataFrame:
-    """`n` different twisters for each topic, each one finished sentence."""
+    """Write twisters by a beam search over whole words: `generate`'s default method.
+
+    Args:
+        topics: The topics. `model`, `sounds`, `n`, `seed` and `max_age` are as in `generate`.
+        include: Words that must appear, as they are typed.
+        length: A number of words from 4 to 30, or a least and a most.
+        width: Tokens that the model reads for a topic at each step.
+        weights: What the search cares for.
+        batch_size: Topics that are searched together.
+
+    Returns:
+        `n` different sentences for each topic, with the columns `topic`, `text` and `sounds`.
+
+    Example:
+        >>> table = generate("the seaside", include="gulls", length=(6, 10))
+    """
     check_at_least(1, width=width, batch_size=batch_size)
     lengths = _lengths(length)
     required = _required(include, lengths[1])
@@ -71,8 +86,9 @@ def beam(
             texts = write(lm, tasks, weights, width, taken)
             for topic, task, text, earlier in zip(batch, tasks, texts, written, strict=True):
                 if not text:
+                    wanted = "further twister" if earlier else "twister"
                     raise InputError(
-                        f"found no {'further ' * bool(earlier)}twister on {topic!r} with the "
+                        f"found no {wanted} on {topic!r} with the "
                         f"sounds {' '.join(task.sounds)}; allow more sounds, words, ages or lengths"
                     )
                 earlier.append((text, " ".join(task.sounds)))
@@ -108,7 +124,7 @@ class _Planner:
         used = table.index.isin(content_words(" ".join(earlier))) & ~table.lemma.isin(
             own.table.lemma
         )
-        familiar = Words(table.assign(favour=_USED * used.to_numpy()), vectors)
+        familiar = Words(table.assign(bias=_USED * used.to_numpy()), vectors)
         if self.seed:
             familiar = familiar.jittered(topic_seed(topic, self.seed))
         wanted = self.required.table.initial[self.required.table.content].tolist()
@@ -153,8 +169,8 @@ def _required(include: str | Iterable[str], longest: int) -> Words:
         if not initial_sound(word):
             raise InputError(f"cannot include {word!r}: it is not an English word")
     table, vectors = describe(listed, embed(listed))
-    for word in table.index[table.classes == ""]:
-        raise InputError(f"cannot include {word!r}: the grammar has no place for it")
+    if unplaced := table.index[table.classes == ""].tolist():
+        raise InputError(f"cannot include {unplaced[0]!r}: the grammar has no place for it")
     return Words(table.assign(required=True), vectors)
 
 

@@ -1,4 +1,4 @@
-"""The last word on each search: its best sentences are judged whole."""
+"""Running the beam search, and reranking its finished sentences to pick one for each task."""
 
 import numpy as np
 

@@ -34,7 +34,7 @@ def best_pair(
     """
     table = words.table
     familiarity = 0.02 * np.log10(table.frequency.to_numpy().clip(max=1e-4))
-    appeal = words.vectors @ target + familiarity + 0.03 * table.favour.to_numpy()
+    appeal = words.vectors @ target + familiarity + 0.03 * table.bias.to_numpy()
     near = np.argsort(-appeal)[:3000]
     ranked = table[["initial", "lemma"]].iloc[near].assign(appeal=appeal[near])
     top = {

@@ -1,4 +1,4 @@
-"""What a word is worth to a twister, beyond being probable."""
+"""The bonus that the beam search adds to a word's log-probability, for its sound and sense."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -64,8 +64,8 @@ class Scorer:
         )
         self.cosine, self.meaningful = self.vectors @ target, self.vectors.any(1)
         self.way_back = initial_distances()[:, [PHONEMES.index(s) for s in sounds]].min(1)
-        self.worth = (
-            table.favour.to_numpy()
+        self.base_bonus = (
+            table.bias.to_numpy()
             + weights.related * self.cosine
             + weights.content * self.meaningful
             - weights.brevity * (table.syllables.to_numpy() - 1)
@@ -81,7 +81,9 @@ class Scorer:
     def after(self, written: list[int]) -> np.ndarray:
         """What each word would earn after these, or -inf where it may not come."""
         said = [word for word in written if self.content[word]]
-        bonus = self.worth + self._sense(said) + self._sound(written, said) - self._syntax(written)
+        bonus = (
+            self.base_bonus + self._sense(said) + self._sound(written, said) - self._syntax(written)
+        )
         for word in said:
             variant = (self.start == self.start[word]) & (self.alike(word) > _VARIANT)
             bonus[(variant | (self.lemma == self.lemma[word])) & ~self.required] = -np.inf
@@ -102,7 +104,8 @@ class Scorer:
     def _sound(self, written: list[int], said: list[int]) -> np.ndarray:
         """A word pays for the step to its initial sound, and in advance for the way back."""
         steps = self.way_back
-        for last in self.initial[written[-1:]]:
+        if written:
+            last = self.initial[written[-1]]
             steps = steps + initial_distances()[last] - self.way_back[last]
         bonus = -self.weights.sound * steps[self.initial]
         for side in self.sides:

@@ -16,7 +16,10 @@ from twistlib.models import LanguageModel, inference
 _SIBLINGS = 3  # one draft may have this many successors, so that the beam stays varied
 _PATIENCE = 2  # words to go on for, past the shortest length allowed
 _LIKELY_END = -3.0  # without the grammar, a text may end where the model gives that this much
-_OFF_LEVEL = 100.0  # a grade; so great that a sentence off its level is only a last resort
+_ENOUGH = 3  # finished sentences, after which a search may stop
+_UNREAD_COST = 0.5  # nats against a word whose later tokens the model has not yet read
+_URGENCY, _LEAD = 2, 2  # a required word gains 2 nats a step, from 2 words before it is due
+_OFF_LEVEL = 100.0  # for each grade missed: so great that such a sentence is a last resort
 
 
 class Task(NamedTuple):
@@ -65,8 +68,9 @@ def search(
             if len(going) < len(active):
                 tree.keep(going)
                 active = [active[place] for place in going]
-            for beam, grown in zip(active, tree.grow([b.shoots() for b in active]), strict=True):
-                beam.accept(grown)
+            grown = tree.grow([beam.additions() for beam in active])
+            for beam, branches in zip(active, grown, strict=True):
+                beam.accept(branches)
     return [beam.finished for beam in beams]
 
 
@@ -98,12 +102,13 @@ class _Beam:
         # Until its other tokens are read, a word gets its share of the words with its first token.
         frequency = table.frequency.to_numpy()
         share = frequency / np.bincount(self.first, frequency)[self.first]
-        self.unread = np.array([len(tokens) > 1 for tokens in self.tokens]) * (np.log(share) - 0.5)
+        several_tokens = np.array([len(tokens) > 1 for tokens in self.tokens])
+        self.unread = several_tokens * (np.log(share) - _UNREAD_COST)
 
     def propose(self, width: int) -> bool:
         """Lengthen the drafts by the most promising words that `width` tokens will spell."""
         length = len(self.drafts[0].words)
-        enough = length >= self.task.min_words + _PATIENCE and self.on_level > 2
+        enough = length >= self.task.min_words + _PATIENCE and self.on_level >= _ENOUGH
         if enough or length == self.task.max_words:
             return False
         siblings = max(_SIBLINGS, width // len(self.drafts))
@@ -123,17 +128,17 @@ class _Beam:
         fluency = draft.fluency + draft.branch.next[self.first]
         bonus = draft.bonus + self.scorer.after(draft.words)
         # A required word counts for more the longer it is overdue, but not in the final score.
-        urgency = self.required * (4 + 2 * (len(draft.words) - self.due)).clip(0)
-        hope = fluency + self.unread + bonus + urgency + urgency[draft.words].sum()
-        hope -= self._drift(draft)
+        urgency = self.required * _URGENCY * (len(draft.words) - self.due + _LEAD).clip(0)
+        expected = fluency + self.unread + bonus + urgency + urgency[draft.words].sum()
+        expected -= self._drift(draft)
         readings = [self._readings(draft, classes) for classes in self.kinds]
-        hope[~np.array(list(map(bool, readings)))[self.kind]] = -np.inf
-        best = np.argpartition(-hope, min(count, len(hope) - 1))[:count].tolist()
+        expected[~np.array(list(map(bool, readings)))[self.kind]] = -np.inf
+        best = np.argpartition(-expected, min(count, len(expected) - 1))[:count].tolist()
         if len(draft.words) < len(self.task.opening):
             best = [self.spelling.index(self.task.opening[len(draft.words)])]
         return [
             (
-                hope[word],
+                expected[word],
                 _Draft(
                     [*draft.words, word],
                     readings[self.kind[word]],
@@ -143,7 +148,7 @@ class _Beam:
                 ),
             )
             for word in best
-            if np.isfinite(hope[word])
+            if np.isfinite(expected[word])
         ]
 
     def _drift(self, draft: _Draft) -> np.ndarray | float:
@@ -173,7 +178,7 @@ class _Beam:
         readings = grammar.extend(draft.readings, classes)
         return [reading for reading in readings if left > 3 or grammar.can_end(reading, left)]
 
-    def shoots(self) -> list[Any]:
+    def additions(self) -> list[Any]:
         """What the model must read: each draft's last word, on the branch that it grew from."""
         return [(draft.branch.slots, self.tokens[draft.words[-1]]) for draft in self.drafts]
 

@@ -39,17 +39,19 @@ class Tree:
         model(input_ids=ids, cache=cache, use_cache=True)
         keep_rows(cache, [0] * len(prompts))
         self.cache, self.length = with_room(cache, room), len(shared)
+        # The position in its own text of the token in each slot.
+        self.positions = np.tile(np.arange(len(shared)), (len(prompts), 1))
         start = tuple(range(len(shared)))
         self.roots = [root for (root,) in self.grow([[(start, p[len(shared) :])] for p in prompts])]
 
-    def grow(self, shoots: list[list[tuple[Slots, Sequence[int]]]]) -> list[list[Branch]]:
-        """Add tokens to branches, in one pass of the model: a list of shoots for each tree."""
-        width = max(sum(len(tokens) for _, tokens in tree) for tree in shoots)
-        ids, positions = np.zeros((2, len(shoots), width), np.int64)
-        visible = np.zeros((len(shoots), 1, width, self.length + width), bool)
+    def grow(self, additions: list[list[tuple[Slots, Sequence[int]]]]) -> list[list[Branch]]:
+        """Add tokens to branches, in one pass. Each tree has a list of (branch, tokens)."""
+        width = max(sum(len(tokens) for _, tokens in tree) for tree in additions)
+        ids, positions = np.zeros((2, len(additions), width), np.int64)
+        visible = np.zeros((len(additions), 1, width, self.length + width), bool)
         visible[..., 0] = True  # padding must attend to something
-        grown: list[list[tuple[Slots, int, int]]] = [[] for _ in shoots]
-        for row, tree in enumerate(shoots):
+        grown: list[list[tuple[Slots, int, int]]] = [[] for _ in additions]
+        for row, tree in enumerate(additions):
             column = 0
             for slots, tokens in tree:
                 for token in tokens:
@@ -68,20 +70,53 @@ class Tree:
     def keep(self, rows: list[int]) -> None:
         """Go on with these trees only."""
         keep_rows(self.cache, rows)
+        self.positions = self.positions[rows]
 
     def _read(self, ids: np.ndarray, positions: np.ndarray, visible: np.ndarray) -> np.ndarray:
-        device, dtype = self.model.device, self.model.dtype
-        mask = torch.zeros(visible.shape, dtype=dtype)
-        mask.masked_fill_(torch.from_numpy(~visible), torch.finfo(dtype).min)
-        logits = self.model(
-            input_ids=torch.from_numpy(ids).to(device),
-            position_ids=torch.from_numpy(positions).to(device),
-            attention_mask=mask.to(device),
-            cache=self.cache,
-            use_cache=True,
-        ).logits.float()
+        """The log-probabilities after each new token, which attends to the `visible` slots."""
+        self.positions = np.hstack([self.positions, positions])
         self.length += ids.shape[1]
+        model, config = self.model, self.model.config.get_text_config()
+        inputs = {
+            "input_ids": torch.from_numpy(ids).to(model.device),
+            "position_ids": torch.from_numpy(positions).to(model.device),
+            "attention_mask": self._mask(visible),
+            "cache": self.cache,
+            "use_cache": True,
+        }
+        if config.model_type == "gpt_neo":
+            buffers = self._gpt_neo_masks(self._within(config.window_size, positions))
+            logits = torch.func.functional_call(model, buffers, (), inputs).logits.float()
+        else:
+            window = getattr(config, "sliding_window", None)
+            if window and positions.max() >= window:
+                sliding = self._mask(visible & self._within(window, positions))
+                masks = {"full_attention": inputs["attention_mask"], "sliding_attention": sliding}
+                by_layer = getattr(config, "layer_types", None)
+                inputs["attention_mask"] = masks if by_layer else sliding
+            logits = model(**inputs).logits.float()
         return torch.log_softmax(logits, -1, out=logits).cpu().numpy()
+
+    def _mask(self, visible: np.ndarray) -> torch.Tensor:
+        """What to add to the attention scores, so that only the visible slots count."""
+        mask = torch.zeros(visible.shape, dtype=self.model.dtype)
+        mask.masked_fill_(torch.from_numpy(~visible), torch.finfo(mask.dtype).min)
+        return mask.to(self.model.device)
+
+    def _within(self, window: int, positions: np.ndarray) -> np.ndarray:
+        """Which slots lie in each new token's sliding window, by their positions in the text."""
+        return positions[:, None, :, None] - self.positions[:, None, None, :] < window
+
+    def _gpt_neo_masks(self, within: np.ndarray) -> dict[str, torch.Tensor]:
+        """Stand-ins for the masks that GPT-Neo keeps in its layers, which count slots as tokens."""
+        local = torch.ones(len(within), 1, self.length, self.length, dtype=torch.bool)
+        local[:, :, -within.shape[2] :] = torch.from_numpy(within)
+        masks = {"local": local, "global": torch.ones_like(local[:1])}
+        return {
+            f"{name}.bias": masks[layer.attention_type].to(self.model.device)
+            for name, layer in self.model.named_modules()
+            if name.endswith(".attn.attention")
+        }
 
 
 def _check_supported(model: Any) -> None:

@@ -28,9 +28,9 @@ class Words(NamedTuple):
         return Words(self.table[np.asarray(mask)], self.vectors[np.asarray(mask)])
 
     def jittered(self, seed: int) -> Words:
-        """The same words, each with a random amount added to its `favour`."""
+        """The same words, each with a random amount added to its `bias`."""
         noise = np.random.default_rng(seed).normal(0, _JITTER, len(self.table))
-        return Words(self.table.assign(favour=self.table.favour + noise), self.vectors)
+        return Words(self.table.assign(bias=self.table.bias + noise), self.vectors)
 
     def on_sounds(self, sounds: tuple[str, str], own: Words) -> Words:
         """The function words, the words on two sounds, and every form of the `own` words."""
@@ -49,13 +49,13 @@ class Words(NamedTuple):
 def describe(words: Iterable[str], vectors: np.ndarray) -> Words:
     """Pronounceable words with their classes and sounds.
 
-    None is yet `required`, in `favour`, or tied to a `place` in the sentence.
+    No word is yet `required`, has a `bias` (nats added to its score), or has a `place` to keep.
     """
     columns = ["word", "classes", "lemma", "frequency", "syllables", "initial", "opening", "rhyme"]
     table = pd.DataFrame(map(_row, words), columns=columns).set_index("word")
     table["content"] = np.array([word.lower() not in FUNCTION_WORDS for word in table.index], bool)
     return Words(
-        table.assign(required=False, favour=0.0, place=np.nan),
+        table.assign(required=False, bias=0.0, place=np.nan),
         vectors * table.content.to_numpy()[:, None],
     )
 
