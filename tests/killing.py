@@ -16,10 +16,9 @@ from pathlib import Path
 import pandas as pd
 import torch
 
-from twistlib import features, results
+from twistlib import features, generate, results
 from twistlib.cli import main
 from twistlib.complexity.parsing import Parse
-from twistlib.experiments import twisters
 from twistlib.lister import LocalWriter
 
 job = {}
@@ -91,8 +90,10 @@ def step(name, *arguments):
     def measures(texts):
         return results.in_parts(pd.Series(texts), lambda part: features(part, "pos"), 4)
 
-    twisters._PART["pacd"] = 2
-    return {"measures": measures, "twisters": twisters.twisters}[name](*arguments)
+    def twisters(topics, method, model, options):
+        return results.stored(generate, part_size=2)(topics, method, model, screen=False, **options)
+
+    return {"measures": measures, "twisters": twisters}[name](*arguments)
 
 
 if __name__ == "__main__":

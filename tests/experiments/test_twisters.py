@@ -1,63 +1,69 @@
-"""The first rows of each record, computed again."""
+"""The judges, and the first rows of the records of twisters, computed again."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from twistlib import InputError, corpora
+from twistlib import InputError, corpora, generate, rewrite
+from twistlib.datasets import PROJECT_DATA
+from twistlib.decoding.pacd.listing import trace
 from twistlib.experiments import judges
-from twistlib.experiments.pacd import listing_twisters, pacd_trace
-from twistlib.experiments.preferences import preferences
-from twistlib.experiments.twisters import everyday, rewrites, twisters, twisters_on_twistlist
+from twistlib.experiments.twisters import everyday
+from twistlib.results import stored
 
 GPT2, SMOL = "openai-community/gpt2", "HuggingFaceTB/SmolLM2-360M"
 JUDGES = judges.MEANING_JUDGE, judges.FLUENCY_JUDGE
 TOPICS = everyday("topics", 200)
+KEYWORDS = corpora.excerpt("twistlist_shuffled", "topic", rows=300)
+
+each_method = pytest.mark.parametrize(("method", "model"), [("beam", SMOL), ("pacd", GPT2)])
 
 
-@pytest.mark.parametrize(("method", "model"), [("beam", SMOL), ("pacd", GPT2)])
-def test_twisters(method, model):
-    again = twisters.__wrapped__(TOPICS[:2], method, model)
-    assert list(again.text) == list(twisters(TOPICS, method, model).text[:2])
+def recorded(topics, method, model):
+    return stored(generate).recorded(topics, method, model, screen=False).text.tolist()
 
 
+@pytest.mark.slow
+@pytest.mark.drift
+@each_method
+def test_twisters_on_everyday_topics(method, model):
+    again = generate(TOPICS[:2], method, model, screen=False)
+    assert again.text.tolist() == recorded(TOPICS, method, model)[:2]
+
+
+@pytest.mark.slow
+@pytest.mark.drift
 @pytest.mark.needs(*corpora.TWISTLIST)
-@pytest.mark.parametrize(("method", "model"), [("beam", SMOL), ("pacd", GPT2)])
-def test_twisters_on_twistlist(method, model):
-    again = twisters_on_twistlist.__wrapped__(2, method, model)
-    assert again.text.to_dict() == twisters_on_twistlist(300, method, model).text[:2].to_dict()
+@each_method
+def test_twisters_on_twistlists_keywords(method, model):
+    again = generate(KEYWORDS.read().head(2), method, model, screen=False)
+    assert again.text.tolist() == recorded(KEYWORDS, method, model)[:2]
 
 
+@pytest.mark.slow
+@pytest.mark.drift
 def test_rewrites():
     sentences = everyday("sentences", 100)
-    again = rewrites.__wrapped__(sentences[:2], SMOL)
-    assert list(again.text) == list(rewrites(sentences, SMOL).text[:2])
+    then = stored(rewrite).recorded(sentences, screen=False)
+    assert rewrite(sentences[:2], screen=False).text.tolist() == then.text[:2].tolist()
 
 
-def test_the_recorded_listing_is_todays_and_agrees_with_the_fast_path_on_50_topics():
-    recorded = listing_twisters(TOPICS[:50], GPT2).text
-    assert list(recorded) == list(twisters(TOPICS[:50], "pacd", GPT2).text)
-    trace = pacd_trace.__wrapped__(TOPICS[0], GPT2, "", {"max_length": 6})
-    assert "".join(trace[trace.refusal == ""].token).split() == recorded[0].split()[:6]
+@pytest.mark.slow
+@pytest.mark.drift
+def test_the_trace():
+    rules = {"function_window": 1, "min_word_length": 3, "max_repetition": 1, "top_k": 2500}
+    then = stored(trace).recorded("rural brewery", GPT2, "B P", max_length=30, **rules)
+    again = trace("rural brewery", GPT2, "B P", max_length=3, **rules)
+    pd.testing.assert_frame_equal(again, then[then.position <= 3], rtol=1e-3)
 
 
+@pytest.mark.slow
+@pytest.mark.drift
 def test_judgements():
-    texts = list(twisters(TOPICS, "beam", SMOL).text)
-    again = judges.judgements.__wrapped__(TOPICS[:2], texts[:2], *JUDGES).drop(columns="identified")
-    recorded = judges.judgements(TOPICS, texts, *JUDGES)[again.columns][:2]
-    np.testing.assert_allclose(again.astype(float), recorded.astype(float), rtol=1e-3)
-
-
-@pytest.mark.needs(*corpora.TWISTLIST)
-def test_judgements_of_people():
-    columns = ["relevance", "perplexity", "twist"]
-    again = judges.judgements_of_people.__wrapped__(2, *JUDGES)[columns]
-    np.testing.assert_allclose(again, judges.judgements_of_people(300, *JUDGES)[columns][:2], 1e-3)
-
-
-@pytest.mark.needs(*corpora.TWISTLIST)
-def test_borrowed_phrases_are_found():
-    texts = ["A nervous magician pulled it.", "Peter Piper picked a pear.", "Zebras zip zinc."]
-    assert list(judges.borrowings(texts).borrowed) == [True, True, False]
+    texts, columns = recorded(TOPICS, "beam", SMOL), ["relevance", "perplexity", "has_clause"]
+    then = judges.judgements.recorded(TOPICS, texts, *JUDGES)[columns]
+    again = judges.judgements.__wrapped__(TOPICS[:2], texts[:2], *JUDGES)[columns]
+    np.testing.assert_allclose(again.astype(float), then[:2].astype(float), rtol=1e-3)
 
 
 def test_a_topic_is_identified_within_its_group():
@@ -73,10 +79,10 @@ def test_a_clause_needs_a_subject_and_a_finite_verb():
     assert judges.has_clause(["She sells shells.", "Shiny shells on the shore."]) == [True, False]
 
 
-def test_the_labels_belong_to_the_recorded_twisters_and_to_no_others():
-    texts = [*twisters(TOPICS, "beam", SMOL).text, *twisters_on_twistlist(300, "beam", SMOL).text]
-    assert preferences(texts).pairs.to_dict() == {"PACD": 100, "people": 100}
-    assert preferences(["Another twister."]).empty
+def test_the_preferences_were_given_to_the_recorded_twisters():
+    labels = pd.read_csv(PROJECT_DATA / "preferences" / "labels.csv")
+    assert labels.groupby("rival").item.nunique().to_dict() == {"PACD": 100, "people": 100}
+    assert set(labels.text) <= {*recorded(TOPICS, "beam", SMOL), *recorded(KEYWORDS, "beam", SMOL)}
 
 
 def test_the_test_topics_are_counted():

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from twistlib.experiments.pacd import by_the_listing
+from twistlib.decoding.pacd.listing import by_the_listing
 from twistlib.experiments.speed_peers import stock_generate, stock_model
 from twistlib.experiments.timing import seconds_for
 from twistlib.results import step

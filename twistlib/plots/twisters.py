@@ -29,7 +29,8 @@ def highlight(text: str, sounds: str | Iterable[str] | None = None) -> str:
     styles = dict(zip(pair, _MARKS, strict=False))
     pieces = re.split(f"({WORD.pattern})", normalise(text), flags=re.VERBOSE)
     for place, piece in enumerate(pieces):
-        style = styles.get(initial_sound(piece)) if place % 2 else None
+        is_word = place % 2 == 1  # re.split puts what it matched between the other pieces
+        style = styles.get(initial_sound(piece)) if is_word else None
         pieces[place] = f'<mark style="{style}">{escape(piece)}</mark>' if style else escape(piece)
     return "".join(pieces)
 
@@ -40,7 +41,21 @@ def _commonest_sounds(text: str) -> tuple[str, ...]:
 
 
 def show_twisters(table: pd.DataFrame, text: str | Sequence[str] = "text") -> HTML:
-    """A table for display, with the `text` columns highlighted by each row's `sounds`, if any."""
+    """Show a table of twisters, and mark the words that begin with each row's two sounds.
+
+    Args:
+        table: Such as `generate` or `rewrite` returns. Without a `sounds` column, each text's
+            commonest two are marked. A `note` column is shown only if some row has a note.
+        text: The column or columns that hold the twisters.
+
+    Returns:
+        HTML, which a notebook displays.
+
+    Example:
+        >>> page = show_twisters(pd.DataFrame({"text": ["She sells shells."], "sounds": ["S SH"]}))
+    """
+    if "note" in table and table.note.fillna("").eq("").all():
+        table = table.drop(columns="note")
     columns = [text] if isinstance(text, str) else text
     pairs = list(table["sounds"].fillna("")) if "sounds" in table else [""] * len(table)
     shown = table.map(_cell)

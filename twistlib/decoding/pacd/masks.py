@@ -1,7 +1,9 @@
 """PACD's tests as masks over the vocabulary, for whole batches at once."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -29,6 +31,7 @@ class Masks:
         initials = torch.tensor([self._initial(word) for word in self.words], device=device)
         by_sound = [(initials == sound).nonzero()[:, 0] for sound in range(len(PHONEMES))]
         by_sound.append(initials.new_zeros(1))  # so that there is a column, even with no word
+        # A row of tokens for each phoneme, filled up with -1.
         self.beginning_with = pad_sequence(by_sound, batch_first=True, padding_value=-1)
         self.blocked_after: dict[str, list[int]] = defaultdict(list)
         for first, _, second in (phrase.partition(" ") for phrase in offensive_words()):
@@ -45,14 +48,24 @@ class Masks:
             return -1
         return PHONEMES.index(sound) if (sound := initial_sound(word)) else -1
 
+    def only(self, allow: Callable[[str], bool]) -> Masks:
+        """A copy that is left with the words that `allow` accepts."""
+        accepted = [bool(word and allow(word)) for word in self.words]
+        kept = torch.tensor(accepted, device=self.function.device)
+        masks = copy(self)
+        masks.function = self.function & kept
+        masks.beginning_with = self.beginning_with.where(kept[self.beginning_with], -1)
+        return masks
+
     def candidates(
         self, scores: torch.Tensor, written: list[list[int]], sounds: Sequence[tuple[str, str]]
     ) -> tuple[torch.Tensor, torch.Tensor]:
-        """Tokens for each row, and which may follow what it has written, `top_k` aside.
+        """The candidate tokens of each row, and a mask of those that may come next.
 
-        No other token may. These are a tenth of the vocabulary, and so is the work.
+        The candidates are the function window and the words on the row's sounds: a tenth of the
+        vocabulary, and so a tenth of the work. The caller applies `top_k`.
         """
-        (rows, size), limit = scores.shape, self.rules.max_repetition
+        rows, size = scores.shape
         places = [PHONEMES.index(sound) for pair in sounds for sound in pair]
         content = self.beginning_with.index_select(0, torch.tensor(places).to(scores.device))
         window = min(self.rules.function_window, self.rules.top_k, size)
@@ -60,7 +73,9 @@ class Masks:
         tokens = torch.cat([best, content.view(rows, -1)], 1)
         allowed = tokens >= 0
         tokens.clamp_(min=0)
-        allowed &= ~_among(tokens, ([t for t in r if r.count(t) >= limit] for r in written), size)
+        limit = self.rules.max_repetition
+        used_up = ([token for token in row if row.count(token) >= limit] for row in written)
+        allowed &= ~_among(tokens, used_up, size)
         allowed[:, :window] = self.function[best]
         last_words = (self.words[row[-1]].lower() if row else "" for row in written)
         allowed &= ~_among(tokens, (self.blocked_after.get(word, []) for word in last_words), size)
@@ -74,14 +89,30 @@ def _among(tokens: torch.Tensor, lists: Iterable[list[int]], size: int) -> torch
     return listed.view(-1, size).gather(1, tokens)
 
 
-masks_for = lru_cache(maxsize=8)(Masks)
+_cached_masks = lru_cache(maxsize=8)(Masks)
+
+
+def masks_for(tokenizer: Any, rules: Rules, size: int, device: torch.device) -> Masks:
+    """The masks for some rules. `allow` is asked anew, since what it reads may have changed."""
+    masks = _cached_masks(tokenizer, replace(rules, allow=None), size, device)
+    return masks if rules.allow is None else masks.only(rules.allow)
 
 
 class PACD(LogitsProcessor):
     """PACD for your own call of `model.generate`: greedy, sampled or with beams.
 
-    Give one pair of sounds for all prompts, or a list with a pair for each. The other arguments
-    are those of `Rules`. Pad batches on the left. A row with no word left is ended.
+    Pad batches on the left. A row with no word left gets the end-of-text token.
+
+    Args:
+        tokenizer: The model's tokenizer.
+        sounds: One pair of sounds for all prompts, or a list with a pair for each.
+        **rules: Any of the parameters of `Rules`.
+
+    Example:
+        >>> from twistlib.models import load
+        >>> model, tokenizer = load("openai-community/gpt2")
+        >>> inputs = tokenizer("A poem about fun:", return_tensors="pt")
+        >>> ids = model.generate(**inputs, logits_processor=[PACD(tokenizer, "F V", max_length=8)])
     """
 
     def __init__(self, tokenizer: Any, sounds: str | Sequence[Any], **rules: Any) -> None:
@@ -89,6 +120,7 @@ class PACD(LogitsProcessor):
         self.sounds = [sound_pair(pair) for pair in ([sounds] if one_pair else sounds)]
         self.tokenizer, self.rules = tokenizer, Rules(**rules)
         self._prompts, self._length = torch.empty(0, 0), -1
+        self._masks: Masks | None = None
 
     def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> Any:
         rows, size = scores.shape
@@ -96,9 +128,10 @@ class PACD(LogitsProcessor):
             raise InputError(f"{len(self.sounds)} pairs of sounds do not fit a batch of {rows}")
         sounds = [pair for pair in self.sounds for _ in range(rows // len(self.sounds))]
         written = self._written(input_ids)
-        masks = masks_for(self.tokenizer, self.rules, size, scores.device)
-        tokens, may = masks.candidates(scores, written, sounds)
-        allowed = torch.zeros_like(scores).scatter_add_(1, tokens, may.to(scores.dtype)) > 0
+        if self._masks is None or not written[0]:  # once for each call of generate
+            self._masks = masks_for(self.tokenizer, self.rules, size, scores.device)
+        tokens, passed = self._masks.candidates(scores, written, sounds)
+        allowed = torch.zeros_like(scores).scatter_add_(1, tokens, passed.to(scores.dtype)) > 0
         allowed &= scores.isfinite()
         allowed &= scores >= scores.topk(min(self.rules.top_k, size)).values[:, -1:]
         allowed &= len(written[0]) < self.rules.max_length
@@ -116,4 +149,7 @@ class PACD(LogitsProcessor):
 
 
 def _is_one_sound(item: Any) -> bool:
-    return isinstance(item, str) and item.strip(" /").replace("\u0361", "").isalpha()
+    """Whether an item is a single sound, such as "CH" or "/t͡ʃ/", and not a pair."""
+    if not isinstance(item, str):
+        return False
+    return item.strip(" /").replace("\N{COMBINING DOUBLE INVERTED BREVE}", "").isalpha()
