@@ -30,7 +30,7 @@ def test_the_rule_holds_for_function_words_and_others(word, refusal):
 
 
 def test_a_rule_must_be_a_function():
-    with pytest.raises(InputError, match="allow must be a function .* not a list"):
+    with pytest.raises(InputError, match=r"allow must be a function .* not a list"):
         Rules(allow=["beer"])
 
 
