@@ -1,128 +1,95 @@
-from inspect import signature
-
 import pandas as pd
 import pytest
-import torch
-from twistlib.decoding.greedy import free, pacd
+lazy import torch
 
 import twistlib
-from twistlib import InputError, corpora
-from twistlib.cli import build_parser
-from twistlib.decoding import Rules
+from twistlib import corpora
 from twistlib.decoding.topics import PAPER_PROMPT
-from twistlib.decoding.twisters.beam import beam
-from twistlib.decoding.uniform import extending
-from twistlib.experiments import speed
-from twistlib.experiments.decoding_costs import LISTING, PACD, pacd_timings
-from twistlib.experiments.speed import LARGE, SMALL_MODEL, awkward_costs, function_costs
+from twistlib.experiments import speed_peers as peers
+from twistlib.experiments.speed import INPUTS, call_costs, inputs, pacd_timings
 from twistlib.experiments.speed_gpu import device_decoding, device_training, parting_gap
-from twistlib.experiments.speed_inputs import inputs
-from twistlib.experiments.speed_jobs import JOBS, PEER, PYTHON, ROUTES, call
-from twistlib.experiments.speed_peers import stock_generate
-from twistlib.experiments.timing import run_python
+from twistlib.experiments.timing import costs_in_new_process
 from twistlib.experiments.training_speed import DYNAMIC, OURS
-from twistlib.models import load
 from twistlib.phonology import norms
+lazy from twistlib.models import load
+
+MODEL = "EleutherAI/pythia-14m"
+TOPICS = ["rural brewery", "sad songs by the sea"]
+PROMPTS = ["The cat sat down. It slept.", "Dogs bark at night.", "We went home. We ate some soup."]
+STORIES = ["Rain fell on the old town all day.", "Nobody came to the market, so it closed.", "Go."]
 
 needs_data = pytest.mark.needs(*corpora.BROWN, *norms.FILES)
-TOPICS = ["rural brewery", "sad songs by the sea"]
 
 
-def test_a_process_is_charged_for_its_own_memory_and_not_for_ours(tmp_path):
-    ours = b"x" * 200_000_000
-    idle, busy = (run_python(["-c", code], tmp_path) for code in ("", "b'x' * 100_000_000"))
-    assert idle["megabytes"] < 100 < busy["megabytes"] < len(ours) / 1e6
+def test_a_process_is_charged_for_its_own_memory_and_not_for_ours():
+    ours = b"x" * 400_000_000
+    idle, busy = costs_in_new_process(lambda size: b"x" * size, [[1], [200_000_000]])
+    assert idle["megabytes"] < 200 < busy["megabytes"] < len(ours) / 1e6
 
 
-def test_a_failed_process_gives_its_cause_and_no_time(tmp_path):
-    with pytest.raises(InputError, match="ZeroDivisionError"):
-        run_python(["-c", "1 / 0"], tmp_path)
-
-
-@needs_data
-@pytest.mark.parametrize("name", JOBS)
-def test_a_job_has_enough_inputs_and_runs_like_its_peer(name):
-    job = JOBS[name]
-    items = inputs(job.inputs, 11 * job.book + 1 if job.light else 10 * job.book + 1)
-    assert not items.duplicated().any()
-    options = job.light | {"model": SMALL_MODEL} if job.light else job.usual
-    ours, theirs = (call(name, route, items.head(2), options) for route in (PYTHON, PEER))
-    if name == "uctg":
-        assert len(ours) == 160 and len(theirs) > 30
-    else:
-        assert (len(ours), len(theirs)) == (2, 2 * options.get("candidates", 1))
-
-
-@pytest.mark.parametrize("name", [name for name, job in JOBS.items() if job.verb])
-def test_the_command_gets_the_options_that_python_does(name, tmp_path):
-    job = JOBS[name]
-    options = job.light or job.usual
-    parsed = vars(build_parser().parse_args(speed.command_line(job, options, tmp_path)))
-    assert {option: parsed[option] for option in options} == options
-
-
-def test_the_usual_models_and_widths_are_the_defaults():
-    functions = {"generate, beam": beam, "generate, pacd": pacd, "generate, free": free}
-    functions |= {"rewrite": twistlib.rewrite, "extend, nucleus": twistlib.extend}
-    for name, function in functions.items():
-        for option in {"model", "width", "max_tokens", "words"} & JOBS[name].usual.keys():
-            assert JOBS[name].usual[option] == signature(function).parameters[option].default
-    assert JOBS["generate, pacd"].usual["max_length"] == Rules.max_length
-    assert JOBS["extend, uniform"].usual["words"] == extending.WORDS
-    assert JOBS["extend, uniform"].usual["candidates"] == extending.CANDIDATES
-
-
-@pytest.mark.parametrize("name", JOBS)
-def test_the_record_holds_the_runs_that_are_planned(name):
-    planned = [
-        (trial.route, run, size)
-        for trial in speed.trials(name, SMALL_MODEL, 1.0, False)
-        for run, size in trial.runs.items()
-        if run != speed.WARM_UP
-    ]
-    recorded = function_costs(name)[["route", "run", "items"]]
-    assert list(recorded.itertuples(index=False, name=None)) == planned
+def test_a_failed_call_gives_its_cause_and_no_time():
+    with pytest.raises(ZeroDivisionError):
+        costs_in_new_process(lambda: 1 / 0, [[]])
 
 
 @needs_data
-def test_every_route_runs_in_a_process_of_its_own():
-    table = function_costs.__wrapped__("score", scale=0.001)
-    assert set(table.route) == set(ROUTES)
-    assert set(table[table.run == LARGE]["items"]) == {42}
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", INPUTS)
+def test_no_item_comes_twice(kind):
+    assert len(inputs(kind, 100).drop_duplicates()) == 100
+
+
+@needs_data
+@pytest.mark.slow
+@pytest.mark.drift
+def test_a_call_is_timed_as_its_record_was():
+    table = call_costs.__wrapped__(twistlib.score, "sentences", 5)
+    recorded = call_costs.recorded(twistlib.score, "sentences", 4_200)
+    assert (list(table), list(table.index)) == (list(recorded), list(recorded.index))
+    assert list(table["items"]) == [1, 5]
     assert table.megabytes.between(20, 2_000).all()
 
 
-@needs_data
-def test_awkward_inputs_come_in_two_sizes():
-    table = awkward_costs.__wrapped__("score", scale=0.01)
-    assert list(table.input) == list(awkward_costs("score").input)
-    assert list(table.words[2:]) == [2 * 5, 20 * 5]
-    assert table.words[0] < table.words[1]
+@pytest.mark.slow
+def test_textdescriptives_and_scipy_give_our_p_value():
+    name = "words_per_sentence"
+    ours = twistlib.uctg(PROMPTS, STORIES, protocol="paper", names=name)
+    assert peers.welch(PROMPTS, STORIES)["sentence_length_mean"] == pytest.approx(ours.p[0])
 
 
-def test_the_peer_writes_what_free_decoding_does():
-    theirs = stock_generate(TOPICS, SMALL_MODEL, PAPER_PROMPT, tokens=6)
-    ours = twistlib.generate(TOPICS, "free", SMALL_MODEL, max_tokens=6)
-    assert [text.strip() for text in theirs] == list(ours.text)
+@pytest.mark.slow
+def test_the_greedy_peer_writes_what_free_decoding_does():
+    ours = twistlib.generate(TOPICS, "free", MODEL, max_tokens=6, screen=False)
+    assert [text.strip() for text in peers.greedy(TOPICS, MODEL, tokens=6)] == list(ours.text)
 
 
+@pytest.mark.slow
+def test_the_other_peers_write_a_text_for_each_of_ours():
+    assert len(peers.beam_search(TOPICS, MODEL, width=2)) == 2
+    assert len(peers.beam_search(PROMPTS, MODEL, width=2, rewriting=True)) == 3
+    assert len(peers.sampling(PROMPTS, MODEL, words=2, candidates=2)) == 6
+
+
+@pytest.mark.slow
 def test_pacd_is_timed_twice_and_each_peer_at_each_batch_size():
-    table = pacd_timings.__wrapped__(TOPICS, SMALL_MODEL, [1, 2], sample=1, words=2)
+    table = pacd_timings.__wrapped__(TOPICS, MODEL, [1, 2], sample=1, words=2)
     topics = table.groupby("decoder").topics.agg(list)
-    assert (topics.pop(PACD), topics.pop(LISTING)) == ([4], [1])
+    assert (topics.pop("PACD"), topics.pop("Algorithm 1 as printed")) == ([4], [1])
     assert list(topics) == [[1, 2]] * 3
 
 
+@pytest.mark.slow
 def test_the_check_of_a_device_passes_on_the_cpu():
-    table = device_decoding.__wrapped__("cpu", SMALL_MODEL, TOPICS, words=4)
+    table = device_decoding.__wrapped__("cpu", MODEL, TOPICS, words=4)
     expected = pd.Series(2, ["pacd", "free", "beam", "nucleus"], name="same")
     pd.testing.assert_series_equal(table.same, expected)
     assert list(table.ties.dropna()) == [0, 0]
-    assert {OURS, DYNAMIC} <= set(device_training.__wrapped__("cpu", SMALL_MODEL, 2).index)
+    assert {OURS, DYNAMIC} <= set(device_training.__wrapped__("cpu", MODEL, 2).index)
 
 
+@pytest.mark.slow
 def test_the_gap_is_taken_where_two_texts_part():
-    lm = load(SMALL_MODEL)
+    lm = load(MODEL)
     ids = lm.tokenizer(PAPER_PROMPT.format(topic="fun") + " The", return_tensors="pt").input_ids
     with torch.inference_mode():
         cat, dog = lm.model(ids).logits[0, -1, lm.tokenizer.encode(" cat dog")].tolist()

@@ -1,7 +1,6 @@
 from math import isnan
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from twistlib.experiments.speed_peers import g2p_and_panphon, peer_libraries
@@ -28,9 +27,7 @@ def test_too_little_text_is_undefined():
 
 def test_the_metrics_agree_with_g2p_en_and_panphon_called_directly():
     texts = ["Gray geese graze, and joyful churchgoers blorp.", "Our eager owl found eight oysters"]
-    for ours, theirs in zip(
-        phonetic_metrics(texts), g2p_and_panphon(pd.DataFrame({"text": texts})), strict=True
-    ):
+    for ours, theirs in zip(phonetic_metrics(texts), g2p_and_panphon(texts), strict=True):
         assert tuple(ours) == pytest.approx(theirs)
 
 

@@ -9,11 +9,11 @@ lazy import torch
 
 import twistlib
 from twistlib.experiments.timing import seconds_for
-from twistlib.experiments.training_speed import training_speed
 from twistlib.results import step
 from twistlib.text import shared_length
 lazy from twistlib.datasets import PROJECT_DATA
 lazy from twistlib.decoding.topics import PAPER_PROMPT, encode_prompts
+lazy from twistlib.experiments.training_speed import training_speed
 lazy from twistlib.models import LanguageModel, open_model
 
 TIE = 1e-3  # logits this close may swap places through rounding alone
@@ -41,6 +41,7 @@ def device_decoding(device: str, model: str, topics: list[str], words: int = 30)
 def _compare(
     name: str, decoder: Any, topics: list[str], on_cpu: LanguageModel, there: LanguageModel
 ) -> dict[str, float]:
+    decoder = partial(decoder, screen=False)
     expected, found = list(decoder(topics, model=on_cpu).text), list[str]()
     decoder(topics[:1], model=there)  # a warm-up
     seconds = seconds_for(lambda: found.extend(decoder(topics, model=there).text), wall=True)

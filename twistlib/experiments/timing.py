@@ -3,20 +3,22 @@
 Times are the processor's, on one thread, so that other jobs on the machine count for little.
 """
 
-import json
 import os
-import subprocess
+import pickle
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from typing import Any
+lazy import resource
 
-from twistlib.errors import InputError
+lazy import cloudpickle
+lazy from threadpoolctl import threadpool_limits
 
 _ONE_CORE = dict.fromkeys(
     ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1"
-) | {"CUDA_VISIBLE_DEVICES": ""}
+) | {"CUDA_VISIBLE_DEVICES": "", "TQDM_DISABLE": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
 
 
 def timed[T](work: Callable[..., T], *arguments: Any, **options: Any) -> tuple[T, dict[str, float]]:
@@ -28,39 +30,30 @@ def timed[T](work: Callable[..., T], *arguments: Any, **options: Any) -> tuple[T
 
 def seconds_for(work: Callable[..., object], *arguments: object, wall: bool = False) -> float:
     """The processor time of a call on one thread. Work that a GPU does needs the `wall` clock."""
-    from threadpoolctl import threadpool_limits
-
     with threadpool_limits(1):
         _, took = timed(work, *arguments)
     return took["seconds" if wall else "cpu_seconds"]
 
 
-def usage(children: bool = False) -> dict[str, float]:
-    """The `seconds` and the peak `megabytes` of this process so far, or of its finished ones."""
-    import resource
+def costs_in_new_process(
+    work: Callable[..., object], calls: list[list[Any]]
+) -> list[dict[str, float]]:
+    """The `seconds` and peak `megabytes` of `work` on each list of arguments in turn, on one core.
 
-    used = resource.getrusage(resource.RUSAGE_CHILDREN if children else resource.RUSAGE_SELF)
-    unit = 1 if sys.platform == "darwin" else 1024
-    return {"seconds": used.ru_utime + used.ru_stime, "megabytes": used.ru_maxrss * unit / 1e6}
-
-
-def run_python(arguments: list[str], folder: Path) -> dict[str, float]:
-    """The `usage` of a fresh Python on one core, from start to exit. Only the records are stored.
-
-    A process inherits its parent's peak memory, so this module is run as a small go-between.
+    The process comes from a fork server, since one started from here would inherit our peak.
     """
-    settings = os.environ | _ONE_CORE | {"TWISTLIB_RESULTS": str(folder / "results")}
-    for name in "TWISTLIB_RECORDS", "TWISTLIB_ANEW":
-        settings.pop(name, None)
-    command = [sys.executable, "-m", __name__, *arguments]
-    done = subprocess.run(command, env=settings, capture_output=True, text=True)
-    if done.returncode:
-        cause = done.stderr.strip().rpartition("\n")[2]
-        raise InputError(f"the timed process {' '.join(arguments[:3])} failed: {cause}")
-    return json.loads(done.stdout)
+    with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
+        return pool.submit(_measure, cloudpickle.dumps(work), calls).result()
 
 
-if __name__ == "__main__":
-    status = subprocess.call([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL)
-    print(json.dumps(usage(children=True)))
-    sys.exit(status)
+def _measure(pickled: bytes, calls: list[list[Any]]) -> list[dict[str, float]]:
+    os.environ.update(_ONE_CORE)
+    costs, start = [], time.process_time()
+    work = pickle.loads(pickled)  # it imports what it needs, which is part of the first call
+    for arguments in calls:
+        work(*arguments)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        peak *= 1 if sys.platform == "darwin" else 1024  # Linux counts in kibibytes
+        costs.append({"seconds": time.process_time() - start, "megabytes": peak / 1e6})
+        start = time.process_time()
+    return costs
