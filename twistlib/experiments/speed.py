@@ -17,10 +17,9 @@ from twistlib.results import step
 from twistlib.text import content_words, words
 from twistlib.wordlists import is_offensive
 lazy from twistlib.decoding import generate
-lazy from twistlib.decoding.pacd.listing import algorithm_1
-lazy from twistlib.decoding.pacd.rules import Rules, topic_sounds
-lazy from twistlib.decoding.topics import PAPER_PROMPT, encode_prompts
-lazy from twistlib.models import LanguageModel, load, quietly
+lazy from twistlib.decoding.pacd.listing import by_the_listing
+lazy from twistlib.decoding.topics import PAPER_PROMPT
+lazy from twistlib.models import LanguageModel, quietly
 lazy from twistlib.models.kernels import decoding_kernels, fast_products
 
 # A first text that loads all that any text needs: the number speller and the guesser too.
@@ -118,15 +117,9 @@ def pacd_timings(
                 seconds = seconds_for(partial(theirs, tokens=words), topics[:size])
                 rows.append((name, size, size, seconds))
     rows.append(("PACD", 0, len(topics), seconds_for(ours, topics)))
-    _run_listing(topics[:1], model, 1)  # a warm-up
-    seconds = seconds_for(_run_listing, topics[:sample], model, words)
+    by_the_listing(topics[:1], model, max_length=1)  # a warm-up
+    seconds = seconds_for(partial(by_the_listing, max_length=words), topics[:sample], model)
     rows.append(("Algorithm 1 as printed", 1, sample, seconds))
     table = pd.DataFrame(rows, columns=["decoder", "batch_size", "topics", "seconds"])
     table = table.groupby(["decoder", "batch_size"], sort=False, as_index=False).sum()
     return table.assign(seconds_each=table.pop("seconds") / table.topics)
-
-
-def _run_listing(topics: list[str], model: str, words: int) -> None:
-    lm = load(model)
-    for topic, prompt in zip(topics, encode_prompts(lm, PAPER_PROMPT, topics, words), strict=True):
-        list(algorithm_1(lm, prompt, topic_sounds(topic), Rules(max_length=words)))
