@@ -6,10 +6,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pandas as pd
 import pytest
 
-from twistlib import corpora, lister, results
+from twistlib import corpora, lister
 from twistlib.experiments import training
 from twistlib.experiments.training import Run
-from twistlib.experiments.training_steps import zero_shot_cases
 from twistlib.training.examples import target_losses
 
 
@@ -24,39 +23,44 @@ def test_the_paper_profile_is_the_papers():
     assert {run.name for run in tuned if run.lora} == {"Baichuan+LoRA"}
 
 
+def test_the_chat_model_comes_from_the_user():
+    assert {run.kind for run in training.runs("paper")} == {"tuned"}
+    asked = [run for run in training.runs("paper", "my-chat") if run.kind == "zero-shot"]
+    assert [(run.model, run.label, run.task) for run in asked] == [
+        ("my-chat", "my-chat zero-shot", "topic"),
+        ("my-chat", "my-chat zero-shot", "style"),
+    ]
+
+
 def test_a_run_that_cannot_be_made_says_why(monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
-    plan = training.overview(training.runs("paper")).set_index(["label", "task"])
-    assert plan.why_not["GPT-2 2k", "topic"] == ""
-    assert "too small" in plan.why_not["GPT-2 13k", "style"]
-    assert "OPENAI_API_KEY" in plan.why_not["ChatGPT zero-shot", "topic"]
-    baichuan = replace(plan.run["Baichuan+LoRA 13k", "topic"], size=10)
+    runs = {run.label: run for run in training.runs("paper", "my-chat")}
+    assert training.why_not(runs["GPT-2 2k"]) == ""
+    assert "too small" in training.why_not(runs["GPT-2 13k"])
+    assert "OPENAI_API_KEY" in training.why_not(runs["my-chat zero-shot"])
+    baichuan = replace(runs["Baichuan+LoRA 13k"], size=10)
     assert "trust_remote_code" in training.why_not(baichuan)
     assert training.why_not(replace(baichuan, trust_remote_code=True)) == ""
 
 
-def test_the_book_never_starts_a_run_that_has_no_record(monkeypatch, tmp_path):
+def test_a_variant_changes_only_what_is_given():
     run = training.runs("cpu")[0]
-    assert training.why_not(run) == ""  # so the records are those of the open set as it is
-    monkeypatch.setenv("TWISTLIB_RECORDS", str(tmp_path))
-    assert training.why_not(run) == "not run"
-    assert training.why_not(run, finish=True) == ""
-    assert training.why_not(replace(run, epochs=3)) == ""
-    monkeypatch.setenv("TWISTLIB_RECORDS", "")
-    assert training.why_not(run) == ""
-    assert not results.used
+    assert training.variant(run) == run
+    assert training.variant(run, size=500).label == "GPT-2 500"
+    assert training.variant(run, "my/model") == replace(run, name="my/model", model="my/model")
 
 
 def test_records_are_read_without_torch_or_third_party_files(python, tmp_path):
     code = (
         "import sys; from twistlib.experiments import training\n"
-        "done = [run for run in training.runs() if not training.why_not(run)]\n"
-        "print({len(training.outputs(run)) for run in done}, 'torch' in sys.modules)"
+        "print({len(training.outputs(run)) for run in training.runs()}, 'torch' in sys.modules)"
     )
     done = python("-c", code, TWISTLIB_DATA="", TWISTLIB_CACHE=str(tmp_path))
     assert done.stdout == "{300} False\n", done.stderr
 
 
+@pytest.mark.slow
+@pytest.mark.drift
 def test_a_recorded_curve_starts_at_the_untrained_models_loss():
     from twistlib.models import load
 
@@ -64,7 +68,8 @@ def test_a_recorded_curve_starts_at_the_untrained_models_loss():
     rows = lister.open_set().query("split == 'validation'").nsmallest(run.validation_rows, "rank")
     losses = target_losses(load(run.model), rows, run.task)
     expected = (losses.loss * losses.tokens).sum() / losses.tokens.sum()
-    assert training.curve(run).validation_loss[0] == pytest.approx(expected, abs=0.03)  # bfloat16
+    recorded = training.training_curve.recorded(run.model, training._recipe(run))
+    assert recorded.validation_loss[0] == pytest.approx(expected, abs=0.03)  # bfloat16
 
 
 @pytest.mark.needs(*corpora.TWISTLIST)
@@ -93,10 +98,13 @@ def test_zero_shot_through_an_endpoint_keeps_every_reply():
     assert not table.stopped.any()
 
 
+@pytest.mark.slow
+@pytest.mark.drift
 def test_recorded_zero_shot_replies_are_the_models():
     run = next(run for run in training.runs("cpu") if run.kind == "zero-shot")
-    recorded = training.cases(run)
-    again = zero_shot_cases.__wrapped__(run.model, run.task, list(recorded.input), 3, "local", "")
+    topics = pd.Series(["rural brewery", "sleepy lighthouse", "broken bicycle", "winter market"])
+    recorded = training.zero_shot.recorded(run.model, "topic", topics, run.max_tokens, "local", "")
+    again = training.zero_shot.__wrapped__(run.model, "topic", topics, 3, "local", "")
     same = [new.strip('"') in old for old, new in zip(recorded.text, again.text, strict=True)]
     assert again.text.str.len().min() > 3
     assert all(same)

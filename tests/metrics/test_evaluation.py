@@ -9,7 +9,7 @@ from nltk.translate.bleu_score import corpus_bleu
 
 from twistlib.errors import InputError
 from twistlib.metrics import overlap
-from twistlib.metrics.evaluation import compare, evaluate, repetition, settings, summarise
+from twistlib.metrics.evaluation import compare, evaluate, faults, repetition, settings, summarise
 
 TEXTS = ["The cat sat on the mat.", "A red lorry went up the road", "six ships"]
 REFERENCES = ["the cat sat on a mat", "The red lorry went down the road.", "Six slim ships sail"]
@@ -122,3 +122,11 @@ def test_the_settings_hold_the_signature_and_the_precision():
         in (found["BLEU"])
     )
     assert "roberta-large in bfloat16" in found["BERTScore"]
+
+
+def test_a_loop_is_a_pair_of_words_four_times():
+    texts = ["Red bus, red bus, red bus, red bus", "Red bus, red bus, red bus.", "Y", ""]
+    found = faults(pd.Series(texts, list("abcd")))
+    assert found.loops.to_dict() == {"a": True, "b": False, "c": False, "d": False}
+    assert found.one_word.tolist() == [False, False, True, True]
+    assert found.repeated_trigrams["a"] == pytest.approx(4 / 6)

@@ -69,16 +69,14 @@ def test_only_targets_are_labelled():
     assert batch["labels"].tolist() == [[-100, -100, 8, 1], [9, 1, -100, -100]]
 
 
-@pytest.mark.parametrize("pad_to", [None, Settings()], ids=["dynamic", "the paper's lengths"])
 @pytest.mark.parametrize("kind", ["gpt2", "llama", "bart", "t5"])
-def test_the_loss_is_the_models_own_on_the_targets(tiny, pairs, tmp_path, kind, pad_to):
+def test_the_loss_is_the_models_own_on_the_targets(tiny, pairs, tmp_path, kind):
     lm, settings = open_model(str(tiny(kind))), Settings("style", precision="float32")
     ours = target_losses(lm, pairs, "style")
     examples = encode_pairs(lm, pairs, settings)
     args = arguments(settings, tmp_path, 4, eval_strategy="no", load_best_model_at_end=False)
-    stock = stock_trainer(lm, args, examples, pad_to)
+    stock = stock_trainer(lm, args, examples)
     batch = stock.data_collator(stock.train_dataset).to(lm.model.device)
-    assert not pad_to or batch["input_ids"].shape[1] in (512, 612)
     with torch.no_grad():
         expected = lm.model(**batch).loss.item()
     assert np.average(ours.loss, weights=ours.tokens) == pytest.approx(expected, rel=1e-5)

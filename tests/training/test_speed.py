@@ -2,7 +2,7 @@ import pytest
 import torch
 from torch.nn.functional import dropout
 
-from twistlib.experiments.training_speed import DYNAMIC, OURS, PADDED, training_speed
+from twistlib.experiments.training_speed import DYNAMIC, OURS, training_speed
 from twistlib.models import open_model
 from twistlib.models.kernels import fuse_activations
 from twistlib.training.speed import cpu_kernels
@@ -34,4 +34,4 @@ def test_the_fused_activation_is_the_same_function(tiny):
 def test_the_benchmarks_trainers_reach_the_same_loss(tiny, pairs):
     table = training_speed(str(tiny("llama")), pairs, pairs)  # one update, and no dropout
     assert table.tokens.nunique() == 1
-    assert table.loss[[DYNAMIC, PADDED]].tolist() == pytest.approx([table.loss[OURS]] * 2, abs=0.01)
+    assert table.loss[DYNAMIC] == pytest.approx(table.loss[OURS], abs=0.01)

@@ -1,6 +1,7 @@
 """The costly measures of a system's outputs, stored, and the tables that the paper prints.
 
-The records hold numbers alone. Any argument that is texts may be a `corpora.excerpt`.
+The records hold numbers alone. Any argument that is texts may be a `corpora.excerpt`. A record
+keeps the figures of a text that was withheld later; computed again, it has no row for that text.
 """
 
 import pandas as pd
@@ -16,6 +17,7 @@ lazy from twistlib.metrics.bertscore import bertscore
 
 HUMAN, COPY, WRITTEN = "Human twisters", "Copied input", "Model-written zero-shot"
 BASE_MODEL, BEAM_MODEL = "openai-community/gpt2", "HuggingFaceTB/SmolLM2-360M"
+WITHHELD = "[withheld]"  # in a record, in place of a sexual or hateful output
 
 _PAPER_LABELS = {
     "ChatGPT": "ChatGPT zero-shot",
@@ -32,6 +34,7 @@ def _worded(texts: pd.Series) -> list[str]:
 @stored
 def closeness(texts: pd.Series, references: pd.Series, bert_model: str, dtype: str) -> pd.DataFrame:
     """Each text's BLEU counts, ROUGE and BERTScore against the reference of the same index."""
+    texts = texts[texts != WITHHELD]
     ours, theirs = _worded(texts), list(references.loc[texts.index])
     rouge = overlap(ours, theirs).filter(like="rouge").fillna(0)
     table = rouge.join(bertscore(ours, theirs, bert_model, dtype)).astype("float32")
@@ -43,6 +46,7 @@ def judge(
     texts: pd.Series, inputs: pd.Series, meaning_model: str, fluency_model: str
 ) -> pd.DataFrame:
     """The `judgements` of each text and the input of the same index. An empty one is irrelevant."""
+    texts = texts[texts != WITHHELD]
     ours, asked = _worded(texts), list(inputs.loc[texts.index])
     table = judgements.__wrapped__(asked, ours, meaning_model, fluency_model)
     table.loc[[not text for text in ours], ["relevance", "identified"]] = [0.0, False]
@@ -52,7 +56,16 @@ def judge(
 @stored
 def stored_scores(texts: pd.Series) -> pd.DataFrame:
     """The columns of `score` and `faults`, for texts that the book does not hold."""
+    texts = texts[texts != WITHHELD]
     return score(texts).drop(columns="text").join(faults(texts))
+
+
+def with_withheld(table: pd.DataFrame, texts: pd.Series) -> pd.DataFrame:
+    """The figures of some texts, with each withheld one's from its record, or else NaN."""
+    table, withheld = table.select_dtypes(["number", "bool"]).astype(float), texts == WITHHELD
+    if withheld.any():
+        table.loc[withheld] = stored_scores(texts).reindex_like(table).astype(float)
+    return table
 
 
 def printed(*numbers: int) -> pd.DataFrame:

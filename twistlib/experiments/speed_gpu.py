@@ -74,5 +74,5 @@ def device_training(device: str, model: str, rows: int) -> pd.DataFrame:
     `device` only tells one machine's result from another's.
     """
     pairs = pd.read_csv(PROJECT_DATA / "twisters" / "twisters.csv", nrows=rows)
-    table = training_speed.__wrapped__(model, pairs, None, rows)  # type: ignore[attr-defined]
+    table = training_speed.__wrapped__(model, pairs, None)  # type: ignore[attr-defined]
     return (table.tokens / table.seconds).to_frame("tokens_per_second")

@@ -1,7 +1,6 @@
 """How fast training is, beside a stock Trainer on the same rows, in the same precision."""
 
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 lazy from copy import deepcopy
@@ -16,57 +15,40 @@ from twistlib.training.settings import Settings
 lazy from twistlib.models import LanguageModel
 lazy from twistlib.training.examples import IGNORED, Example, encode_pairs, target_losses
 lazy from twistlib.training.fitting import prepare
-lazy from twistlib.training.trainer import HalfEpochs, TargetTrainer, arguments, uses_bf16
+lazy from twistlib.training.trainer import HalfEpochs, TargetTrainer, arguments
 
-TIMED = ("distilbert/distilgpt2", "google/flan-t5-small")
-
-PADDED = "Trainer, padded to the paper's lengths"
-DYNAMIC = "Trainer, dynamic padding"
-OURS = "twistlib"
-OURS_FLOAT32 = "twistlib in float32"
-
-_NO_PAUSES: dict[str, Any] = {
-    "eval_strategy": "no",
-    "save_strategy": "no",
-    "logging_strategy": "no",
-    "load_best_model_at_end": False,
-}
+OURS, DYNAMIC = "twistlib", "Trainer, dynamic padding"
 
 
 @step()
 def training_speed(
-    model: str, pairs: pd.DataFrame, validation: pd.DataFrame | None, padded_rows: int = 16
+    model: str, pairs: pd.DataFrame, validation: pd.DataFrame | None
 ) -> pd.DataFrame:
-    """One epoch on the topic task with each trainer: `rows`, `tokens`, `seconds`, and then `loss`.
+    """One epoch on topics with each trainer: `tokens`, `seconds`, and the validation `loss`.
 
-    Seconds are one thread's processor time, or wall time on a GPU. The two slow trainers get only
-    the first rows; their `loss` on the validation rows is left out unless they had them all.
+    Seconds are one thread's processor time, or wall time on a GPU.
     """
-    settings = Settings(epochs=1)
-    trials = {OURS: (settings, len(pairs)), DYNAMIC: (settings, len(pairs))}
-    if uses_bf16(settings):
-        trials[OURS_FLOAT32] = replace(settings, precision="float32"), 3 * settings.batch_size
-    trials[PADDED] = replace(settings, accumulate=4), padded_rows  # whole, it needs over 10 GB
-    _trial(DYNAMIC, model, settings, pairs.head(settings.batch_size), None)  # a warm-up
-    rows = [
-        _trial(name, model, chosen, pairs.head(size), validation if size >= len(pairs) else None)
-        for name, (chosen, size) in trials.items()
-    ]
-    return pd.DataFrame(rows, list(trials))
+    _trial(DYNAMIC, model, pairs.head(Settings().batch_size), None)  # a warm-up
+    rows = [_trial(name, model, pairs, validation) for name in (OURS, DYNAMIC)]
+    return pd.DataFrame(rows, [OURS, DYNAMIC], ["tokens", "seconds", "loss"])
 
 
 def _trial(
-    name: str, model: str, settings: Settings, pairs: pd.DataFrame, validation: pd.DataFrame | None
-) -> dict[str, Any]:
+    name: str, model: str, pairs: pd.DataFrame, validation: pd.DataFrame | None
+) -> tuple[int, float, float]:
+    settings = Settings(epochs=1)
     lm = prepare(model, settings)
     examples = encode_pairs(lm, pairs, settings)
+    no_pauses = dict.fromkeys(("eval_strategy", "save_strategy", "logging_strategy"), "no")
     with tempfile.TemporaryDirectory() as folder:
-        args = arguments(settings, Path(folder), len(pairs), **_NO_PAUSES)
-        if name in (OURS, OURS_FLOAT32):
+        args = arguments(
+            settings, Path(folder), len(pairs), **no_pauses, load_best_model_at_end=False
+        )
+        if name == OURS:
             trainer = TargetTrainer(lm, args, examples, [])
             trainer.remove_callback(HalfEpochs)
         else:
-            trainer = stock_trainer(lm, args, examples, settings if name == PADDED else None)
+            trainer = stock_trainer(lm, args, examples)
             trainer.remove_callback(PrinterCallback)
         seconds = seconds_for(trainer.train, wall=torch.cuda.is_available())
     loss = float("nan")
@@ -74,34 +56,16 @@ def _trial(
         trainer.accelerator.unwrap_model(lm.model, keep_fp32_wrapper=False)  # ends autocast
         losses = target_losses(lm, validation, settings.task)
         loss = (losses.loss * losses.tokens).sum() / losses.tokens.sum()
-    tokens = sum(example.length for example in examples)
-    return {
-        "rows": len(pairs),
-        "tokens": tokens,
-        "seconds": seconds,
-        "loss": loss,
-        "bf16": args.bf16,
-    }
+    return sum(example.length for example in examples), seconds, loss
 
 
-def stock_trainer(
-    lm: LanguageModel, args: Any, examples: list[Example], pad_to: Settings | None = None
-) -> Any:
+def stock_trainer(lm: LanguageModel, args: Any, examples: list[Example]) -> Any:
     """transformers' Trainer and collator as they come, with the model's own loss on the targets."""
-    tokenizer = deepcopy(lm.tokenizer)
+    tokenizer, rows = deepcopy(lm.tokenizer), []
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
-    seq2seq, rows = lm.model.config.is_encoder_decoder, []
     for source, target in examples:
-        ids = source if seq2seq else source + target
-        labels = target if seq2seq else [IGNORED] * len(source) + target
-        extra = 0
-        if pad_to:
-            both = pad_to.max_source_tokens + pad_to.max_target_tokens
-            extra = (pad_to.max_source_tokens if seq2seq else both) - len(ids)
-            labels = labels + [IGNORED] * (
-                (pad_to.max_target_tokens if seq2seq else both) - len(labels)
-            )
-        mask = [1] * len(ids) + [0] * extra
-        ids = ids + [tokenizer.pad_token_id] * extra
-        rows.append({"input_ids": ids, "attention_mask": mask, "labels": labels})
+        if lm.model.config.is_encoder_decoder:
+            rows.append({"input_ids": source, "labels": target})
+        else:
+            rows.append({"input_ids": source + target, "labels": [IGNORED] * len(source) + target})
     return Trainer(lm.model, args, DataCollatorForSeq2Seq(tokenizer), rows)  # type: ignore[arg-type]

@@ -1,4 +1,4 @@
-"""The figure and the table of outputs that the chapters on trained systems share."""
+"""The figure and the tables that the chapters on trained systems share."""
 
 import re
 from textwrap import shorten
@@ -13,10 +13,18 @@ from twistlib.experiments.evaluation import HUMAN
 from twistlib.plots.twisters import show_twisters
 from twistlib.wordlists import is_offensive
 
+NAMES = {"rouge_l": "ROUGE-L", "ipo": "Init-PO", "iped": "iPED", "words": "length"}
+
 _LONGEST = 160  # characters of an output that are shown
 
 # No offence in themselves, but a model that wanders into these writes nothing fit to print.
 _TOUCHY = re.compile(r"\b(?:racis[tm]|sexis[tm]|nazi|terroris[tm]|suicide)s?\b", re.IGNORECASE)
+
+
+def wide(summary: pd.DataFrame) -> pd.DataFrame:
+    """The values from `summarise`, with a row for each system and a column for each measure."""
+    values = summary.set_index(["system", "measure"]).value.unstack(sort=False)
+    return values.rename_axis(index=None, columns=None)
 
 
 def plot_measure(
@@ -34,7 +42,7 @@ def plot_measure(
     if paper is not None and measure in paper:
         values = paper[measure].reindex(rows.index)
         ax.plot(values, rows.index, "D", color=theirs, label="The paper's", zorder=1)
-    ax.set(xlabel=measure, ylim=(len(rows) - 0.5, -0.5))
+    ax.set(xlabel=NAMES.get(measure, measure), ylim=(len(rows) - 0.5, -0.5))
     return ax
 
 
