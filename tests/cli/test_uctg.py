@@ -6,7 +6,9 @@ import pytest
 
 from twistlib import uctg
 from twistlib.cli import main
-from twistlib.experiments.uctg import EXAMPLE
+from twistlib.datasets import PROJECT_DATA
+
+EXAMPLE = PROJECT_DATA / "examples/uctg-example.csv"
 
 WRITERS = {
     "csv": lambda table, path: table.to_csv(path, index=False),

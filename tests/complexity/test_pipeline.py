@@ -1,10 +1,15 @@
 import numpy as np
+import pandas as pd
 import spacy
 
 from twistlib.complexity.pipeline import MODEL, pipeline
-from twistlib.experiments.twisters import everyday
+from twistlib.datasets import PROJECT_DATA
 
-TEXTS = [" ".join(everyday("sentences", 60)), "Dr. Lee flew to Paris on 3 May; the geese flew too."]
+EXAMPLE = pd.read_csv(PROJECT_DATA / "examples/uctg-example.csv")
+TEXTS = [
+    " ".join([*EXAMPLE.plain[:12], *EXAMPLE.ornate[:6]]),
+    "Dr. Lee flew to Paris on 3 May; the geese stared, hoping to fly too.",
+]
 
 
 def test_the_answers_are_those_of_spacy_as_it_comes():

@@ -42,7 +42,7 @@ def coherence(grid: list[dict[str, int]]) -> Values:
     """The weight, per sentence, of the links between sentences that share an entity."""
     if len(grid) < 2:
         return dict.fromkeys(_COHERENCE, nan)
-    totals = np.zeros((2, 3))
+    totals = np.zeros((2, 3))  # plain and by distance; unweighted, weighted and syntactic
     earlier: dict[str, np.ndarray] = {}  # for each entity, rows of sentence numbers and of roles
     for number, roles in enumerate(grid):
         if repeated := [entity for entity in roles if entity in earlier]:

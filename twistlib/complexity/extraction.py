@@ -67,18 +67,28 @@ def features(
     scheduler: str | None = None,
     as_written: bool = False,
 ) -> pd.DataFrame:
-    """The complexity features of each text: a row a text, in order, and a column a feature.
+    """Measure how complex each text is, on up to 160 features.
 
-    A Series keeps its index. All 160 features of the `catalogue` are computed, unless `families`
-    or `names` choose among them. `extra` adds your own, as names and functions from a `Parse` to a
-    number. `workers` is the number of processes; by default a large input uses every core.
-    With `scheduler`, the address of a Dask cluster, its workers do the work.
+    Args:
+        texts: One string, or any sequence of strings. A Series keeps its index.
+        families: Only these families: "shallow", "formula", "pos", "type_token",
+            "lexical_variation", "tree", "phrasal", "psycholinguistic" or "discourse".
+        names: Only these features of the `catalogue`, added to any `families`.
+        extra: Your own features: by name, a function from a `Parse` to a number.
+        workers: The number of processes. By default, a large input uses every core.
+        scheduler: The address of a Dask cluster, whose workers then do the work.
+        as_written: Take each text as plain text and put nothing right, as the UCTG paper does.
+            By default, Markdown is taken off and missing spaces are put back.
 
-    A text is read as `twistlib.text.prose` reads it. With `as_written`, it is taken as plain text
-    and nothing is put right, as in the UCTG paper's own protocol.
+    Returns:
+        A row for each text, in order, and a column for each feature; `catalogue` lists them.
+        An undefined value is NaN, as is the whole row of a text without words. So are features
+        whose word norms cannot be had: a warning says so, and `attrs["missing"]` maps each of
+        them to the remedy.
 
-    An undefined value is NaN, as is the whole row of a text without words. So are features whose
-    word norms cannot be had: a warning says so, and `attrs["missing"]` maps each to the remedy.
+    Example:
+        >>> features("The dog ran home. It slept.", "shallow").words_per_sentence.tolist()
+        [3.0]
     """
     parts = stream_features(
         as_texts(texts),
@@ -103,7 +113,24 @@ def stream_features(
     scheduler: str | None = None,
     as_written: bool = False,
 ) -> Iterator[pd.DataFrame]:
-    """The table of `features` in consecutive parts, reading the texts only as they are needed."""
+    """Measure a large input in parts, reading its texts only as they are needed.
+
+    Args:
+        texts: Any iterable of strings, such as an open file.
+        families: As in `features`.
+        names: As in `features`.
+        extra: As in `features`.
+        workers: As in `features`.
+        scheduler: As in `features`.
+        as_written: As in `features`.
+
+    Returns:
+        The table of `features` in consecutive parts, indexed by each text's position.
+
+    Example:
+        >>> [part.shape for part in stream_features(iter(["Fish swim."]), "shallow")]
+        [(1, 8)]
+    """
     job = replace(_plan(select(families, names), extra or {}), as_written=as_written)
     check_workers(workers, scheduler)
     texts = texts if isinstance(texts, Iterator) else as_texts(texts)

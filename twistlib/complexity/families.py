@@ -25,10 +25,16 @@ FAMILIES = (
 
 
 def catalogue() -> pd.DataFrame:
-    """The 160 features by name.
+    """List the 160 features.
 
-    The columns are `family`, `formula`, `source`, and for the UCTG paper `paper_label`,
-    `lingfeat_code` and `table`.
+    Returns:
+        A row for each feature, indexed by its name, with its `family`, its `formula` in words and
+        the `source` of that formula. `paper_label` and `table` say where the UCTG paper prints it,
+        and `lingfeat_code` is its name in LingFeat, the program that the paper used.
+
+    Example:
+        >>> catalogue().formula["words_per_sentence"]
+        'words / sentences'
     """
     return _catalogue().copy()
 

@@ -59,8 +59,7 @@ class Parse:
         """For each word, the token that it begins in: "she" for "she'll", "5" for "$5"."""
         tokens = list(self.doc)
         starts = [token.idx for token in tokens]
-        found = self._word.finditer(" ".join(self.sentences))
-        places = (word.start() + (len(word[0]) > 1 and not word[0][0].isalnum()) for word in found)
+        places = map(_start_after_sign, self._word.finditer(" ".join(self.sentences)))
         return [tokens[bisect_right(starts, place) - 1] for place in places]
 
     @cached_property
@@ -83,6 +82,12 @@ class Parse:
     def phrases(self) -> Phrases:
         """The phrase structure that the dependencies imply."""
         return find_phrases(self.doc)
+
+
+def _start_after_sign(word: re.Match[str]) -> int:
+    """Where a word starts, not counting a sign such as the "$" of "$5"."""
+    has_sign = len(word[0]) > 1 and not word[0][0].isalnum()
+    return word.start() + 1 if has_sign else word.start()
 
 
 def check_model() -> None:

@@ -107,17 +107,22 @@ def _preposition(node: _Node) -> list[str]:
         return []  # the "of" of "because of"; "in which" is a WHPP
     if node.head.role in _INSIDE_NOUN_PHRASE and node.head.tag != "CD":
         return []  # "state-of-the-art"
-    return ["PP"] * (1 + ("conj" in node.roles and node.dep != "conj"))
+    leads_a_list = "conj" in node.roles and node.dep != "conj"  # "in town and at sea"
+    return ["PP", "PP"] if leads_a_list else ["PP"]
 
 
 def _verb(node: _Node) -> list[str]:
     first = node.dep != "conj" or bool(node.roles & _SUBJECTS)
-    clauses = first and any(child.roles & _SUBJECTS for child in node.conjuncts)
-    verbs = first and any(not child.roles & _SUBJECTS for child in node.conjuncts)
     auxiliaries = sum(child.dep in _AUXILIARIES for child in node.children)
     reduced = node.dep == "acl" and not auxiliaries and not node.roles & _SUBJECTS
-    sentences = (first and not reduced) + clauses
-    return ["SBAR"] * _is_subordinate(node) + ["S"] * sentences + ["VP"] * (1 + auxiliaries + verbs)
+    stack = ["SBAR"] if _is_subordinate(node) else []
+    if first and any(child.roles & _SUBJECTS for child in node.conjuncts):
+        stack.append("S")  # around "we ran and they hid"
+    if first and not reduced:
+        stack.append("S")
+    if first and any(not child.roles & _SUBJECTS for child in node.conjuncts):
+        stack.append("VP")  # around "ran and hid"
+    return stack + ["VP"] * (1 + auxiliaries)
 
 
 def _is_subordinate(verb: _Node) -> bool:
@@ -140,27 +145,31 @@ def _noun(node: _Node) -> list[str]:
         return []
     if node.dep == "conj" and _is_bare(node):
         return []  # "cats and dogs" is one flat phrase
-    joined = node.dep != "conj" and not all(map(_is_bare, node.conjuncts))
-    modified = any(c.place > node.place and c.dep in _AFTER_NOUN for c in node.children)
-    return ["NP"] * (1 + joined + modified)
+    stack = ["NP"]
+    if node.dep != "conj" and not all(map(_is_bare, node.conjuncts)):
+        stack.append("NP")  # around "the cat and the dog"
+    if any(child.place > node.place and child.dep in _AFTER_NOUN for child in node.children):
+        stack.append("NP")  # around "the cat in the hat"
+    return stack
 
 
 def _adjective(node: _Node) -> list[str]:
     if node.role in ("advmod", "quantmod", "compound", "nmod") or node.hyphenated:
         return []
     if node.dep == "conj":
-        return ["ADJP"] * (not _is_bare(node))
+        return [] if _is_bare(node) else ["ADJP"]
     if node.role == "amod" and node.place < node.head.place:
         words = (child for child in node.children if not child.hyphenated)  # not "ten-year-old"
-        return ["ADJP"] * any(child.dep in ("advmod", "npadvmod", "conj") for child in words)
-    return ["ADJP"] * (1 + (not all(map(_is_bare, node.conjuncts))))
+        modified = any(child.dep in ("advmod", "npadvmod", "conj") for child in words)
+        return ["ADJP"] if modified else []
+    return ["ADJP"] if all(map(_is_bare, node.conjuncts)) else ["ADJP", "ADJP"]
 
 
 def _adverb(node: _Node) -> list[str]:
     if node.word in ("not", "n't") or node.dep == "conj" or node.hyphenated:
         return []
     of_verb = node.head.tag.startswith(("VB", "MD")) and node.head.role != "amod"
-    return ["ADVP"] * (of_verb or bool(node.roles & {"npadvmod", "prep"}))
+    return ["ADVP"] if of_verb or node.roles & {"npadvmod", "prep"} else []
 
 
 def _is_bare(node: _Node) -> bool:

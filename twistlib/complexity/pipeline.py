@@ -11,6 +11,7 @@ lazy from thinc.api import Model, use_ops, with_array
 
 MODEL = "en_core_web_sm"
 
+_EMBED_LAYERS = 5  # in spaCy's MultiHashEmbed, when it has no static vectors
 _UNBROKEN = re.compile(r"\S{100}")  # left as one token: spaCy would take quadratic time to split it
 
 
@@ -25,7 +26,7 @@ def pipeline() -> Language:
         lemmas[tag] = set(listed)  # spaCy would search a list of up to 57,000 for each new word
     for name in "tok2vec", "ner":
         for layer in list(nlp.get_pipe(name).model.walk()):
-            if layer.name.startswith("extract_features") and len(layer.layers) == 5:
+            if layer.name.startswith("extract_features") and len(layer.layers) == _EMBED_LAYERS:
                 _embed_once(layer)
     return nlp
 

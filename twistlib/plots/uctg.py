@@ -92,6 +92,8 @@ def _effect_axis(ax: Axes, results: pd.DataFrame) -> Axes:
     if "margin" in results:
         ax.axvspan(-results.margin.max(), results.margin.max(), color="0.93", zorder=0)
     ax.axvline(0, color="grey", linewidth=0.6, zorder=0.5)
+    for between_rows in ax.get_yticks()[1:]:
+        ax.axhline(between_rows - 0.5, color="0.85", linewidth=0.5, zorder=0.5)
     ax.set(xlabel="effect (standard deviations)", ylabel="")
     ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0)
     return ax

@@ -22,6 +22,8 @@ from twistlib.text import Texts
 
 PROTOCOLS = ("calibrated", "paper")
 
+_PROTOCOL_OF = {"margin": "calibrated", "words": "calibrated", "comparisons": "paper"}
+_MOST_SHORT = 0.1  # the share of pairs that may be shorter than the window without a warning
 _FIRST = ["system", "feature", "family", "effect", "low", "high", "p", "p_adjusted", "verdict"]
 
 
@@ -40,22 +42,47 @@ def uctg(
     comparisons: int | None = None,
     workers: int | None = None,
 ) -> pd.DataFrame:
-    """Test whether continuations keep their prompts' complexity: a row a system and feature.
+    """Test, feature by feature, whether continuations keep their prompts' complexity.
 
-    `continuations` is one sequence, or a dict or DataFrame of several systems, paired with the
-    prompts by position. `families`, `names`, `extra` and `workers` are those of `features`.
+    Both protocols compare averages, so they miss pairs that differ in opposite directions.
 
-    The `calibrated` protocol cleans both sides alike, cuts them to windows of so many `words`
-    (drawn by `seed`), counts each distinct prompt once and corrects over all the rows. Its
-    `verdict` is `uniform` if the effect is shown to lie within `margin` standard deviations (0.3),
-    otherwise `different` if it is significant, and otherwise `inconclusive`.
+    Args:
+        prompts: The opening of each text.
+        continuations: What follows each prompt, paired by position: one sequence, or a dict or
+            DataFrame with one for each system.
+        protocol: "calibrated" cleans both sides alike, cuts them to windows of equal length, and
+            makes a paired t-test on ranks, in which each distinct prompt counts once. "paper" is
+            Welch's t-test on the whole texts, with Bonferroni's correction.
+        families: Only these families of features, as in `features`.
+        names: Only these features, as in `features`.
+        extra: Your own features, as in `features`.
+        alpha: The level of significance, which holds after correction.
+        margin: Calibrated: the largest effect that is uniform. By default, 0.3.
+        words: Calibrated: the length of the windows. By default, that of the shortest text.
+        seed: Calibrated: it decides where the windows start.
+        comparisons: Paper: what `alpha` is divided by. By default, the number of systems.
+        workers: The number of processes, as in `features`.
 
-    The `paper` protocol is Welch's test on whole texts at the level `alpha / comparisons` (by
-    default, the number of systems). Whatever is not significant is `uniform`.
+    Returns:
+        A row for each `system` and `feature`, with the feature's `family` and these columns.
 
-    `effect`, with its 95% interval from `low` to `high`, is in standard deviations, and positive
-    where continuations score higher. `p` is uncorrected; the verdict follows `p_adjusted`. `empty`
-    counts the rows left out for want of text, and `n` the pairs that the feature was tested on.
+        - `verdict`: calibrated, "uniform" if the effect is shown to lie within the margin, else
+          "different" if it is significant, else "inconclusive". Under the paper's protocol,
+          whatever is not significant is "uniform".
+        - `effect`, `low`, `high`: continuation less prompt, in standard deviations, and its 95%
+          confidence interval.
+        - `p`, `p_adjusted`: the test of no difference, before and after correction.
+        - `prompt_mean`, `continuation_mean`: the feature in its own units.
+        - `n`: the pairs that the feature was tested on.
+        - `empty`: the rows left out because one side holds no word.
+        - Calibrated only: `p_equivalence`, the corrected test that the effect is outside the
+          `margin`; `prompts`, the distinct prompts tested; and `words`, the windows' length.
+
+    Example:
+        >>> prompts = ["We ran.", "The dog sat.", "It is hot."]
+        >>> rest = [f"{who} and I walked all the way to the sea." for who in ("Al", "Jo", "Sam")]
+        >>> uctg(prompts, rest, "paper", names="words_per_sentence").verdict.tolist()
+        ['different']
     """
     _check(protocol, alpha, seed, margin=margin, words=words, comparisons=comparisons)
     given = pair(prompts, continuations)
@@ -91,7 +118,7 @@ def _check(protocol: str, alpha: float, seed: int, **options: float | None) -> N
     for name, value in options.items():
         if value is None:
             continue
-        if (name == "comparisons") != (protocol == "paper"):
+        if protocol != _PROTOCOL_OF[name]:
             raise InputError(f"{name} has no meaning under the {protocol} protocol")
         if name == "margin":
             _check_between(name, value, inf)
@@ -116,7 +143,7 @@ def _windows(system: str, table: pd.DataFrame, words: int | None, seed: int) -> 
     elif (length := windows.words.max()) < FEWEST_WORDS:
         note = "%r: windows of %d words are too short to show uniformity; leave out short texts"
         log.warning(note, system, length)
-    elif (short := (windows.words < length).mean()) > 0.1:
+    elif (short := (windows.words < length).mean()) > _MOST_SHORT:
         note = "%r: %.0f%% of pairs are shorter than %d words, which can cause false differences"
         log.warning(note, system, 100 * short, length)
     return windows.assign(cluster=list(table.prompt))

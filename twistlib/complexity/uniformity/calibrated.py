@@ -18,17 +18,30 @@ def paired_test(
     prompts: pd.DataFrame,
     continuations: pd.DataFrame,
     clusters: Iterable[Hashable],
-    margin: float = MARGIN,
+    margin: float = 0.3,
 ) -> pd.DataFrame:
-    """Compare two tables of features row by row: a row a feature, with nothing yet corrected.
+    """Compare two tables of features row by row, as the calibrated protocol does.
 
     Values become normal scores of their ranks over both sides, so that no outlier decides a test.
-    The differences are averaged within each cluster (the rows that share a prompt), and a t-test
-    is made on those averages, which holds however unequal the clusters are.
+    The differences are averaged within each cluster, and a t-test is made on those averages.
 
-    `effect` is the mean difference in standard deviations, with its 95% interval from `low` to
-    `high`. `p` tests that it is 0, and `p_equivalence` that it is outside ±`margin`. A pair that
-    is undefined on either side is left out: `n` pairs remain, from so many `prompts`.
+    Args:
+        prompts: The `features` of the prompts.
+        continuations: The `features` of the continuations, in the same order.
+        clusters: A label for each row, the same for rows that share a prompt.
+        margin: The largest effect that is uniform, in standard deviations.
+
+    Returns:
+        A row for each feature, with nothing yet corrected. `prompt_mean` and `continuation_mean`
+        are in its own units. `effect` is the mean difference in standard deviations, with its 95%
+        interval from `low` to `high`. `p` tests that it is 0, and `p_equivalence` that it is
+        outside the `margin`. A pair that is undefined on either side is left out: `n` pairs
+        remain, from so many distinct `prompts`.
+
+    Example:
+        >>> before = pd.DataFrame({"grade": [1, 2, 3, 4]})
+        >>> paired_test(before, before + 1, clusters="aabc").prompts.tolist()
+        [3]
     """
     codes = pd.Series(list(clusters)).factorize()[0]
     rows = {
@@ -81,12 +94,24 @@ def _t_tests(differences: np.ndarray, margin: float) -> dict[str, float]:
 
 
 def calibrated_verdicts(tests: pd.DataFrame, alpha: float = 0.05) -> pd.DataFrame:
-    """Correct over all the rows, and add `p_adjusted` and `verdict`.
+    """Correct paired tests for their number, and give each a verdict.
 
-    Holm's method keeps the chance of any false `different` within `alpha`. Benjamini and
-    Hochberg's, applied to `p_equivalence`, keeps the expected share of false ones among the
-    `uniform` within it. A difference that is significant, yet shown to lie inside the margin, is
-    `uniform`. Fewer than 10 prompts decide nothing.
+    Holm's method keeps the chance of any false "different" within `alpha`. Benjamini and
+    Hochberg's keeps the expected share of false ones among the "uniform" within it.
+
+    Args:
+        tests: What `paired_test` returned, for one system or for several together.
+        alpha: The level of significance.
+
+    Returns:
+        The tests with `p_equivalence` corrected, and with `p_adjusted` and `verdict`. A difference
+        that is significant, yet shown to lie inside the margin, is "uniform". With fewer than 10
+        distinct prompts, the verdict is "inconclusive".
+
+    Example:
+        >>> tests = pd.DataFrame({"p": [0.001, 0.4], "p_equivalence": [0.9, 0.001], "prompts": 50})
+        >>> calibrated_verdicts(tests).verdict.tolist()
+        ['different', 'uniform']
     """
     p, p_equivalence = adjusted(tests.p, "holm"), adjusted(tests.p_equivalence, "fdr_bh")
     enough = tests.prompts.to_numpy() >= FEWEST_PROMPTS

@@ -35,10 +35,22 @@ _SIGN_OFF = re.compile(
 def clean_alike(
     prompts: Sequence[str], continuations: Sequence[str]
 ) -> tuple[list[str], list[str]]:
-    """The `body` of each text on both sides, with ordinary spacing and straight quotes.
+    """Clean two sets of texts in the same way, so that formatting cannot pass for style.
 
-    If a whole side holds nothing but letters and `!,.?`, as the paper's continuations do, what it
-    has lost cannot be restored, so the other side is stripped in the same way.
+    Markup, headings, and a chat model's greeting and sign-off are taken off, and spacing and
+    quotes are made ordinary. If a whole side holds nothing but letters and `!,.?`, as the paper's
+    continuations do, the other side is stripped to those too.
+
+    Args:
+        prompts: One set of texts.
+        continuations: The other set.
+
+    Returns:
+        The cleaned prompts and the cleaned continuations, as two lists.
+
+    Example:
+        >>> clean_alike(["I ca n't go ."], ["We cant stay."])
+        (['I cant go.'], ['We cant stay.'])
     """
     prompts, continuations = list(map(body, prompts)), list(map(body, continuations))
     stripped = any(not any(map(_NOT_KEPT.search, side)) for side in (prompts, continuations))

@@ -20,7 +20,21 @@ def similarity(
 ) -> pd.DataFrame:
     """Correlate each system with human continuations of the same prompts, feature by feature.
 
-    A row a system and feature holds Pearson's `r` over `n` pairs. The arguments are as in `uctg`.
+    Args:
+        references: A human continuation of each prompt.
+        continuations: Those of a system, in the same order, or a dict or DataFrame of several.
+        families: Only these families of features, as in `features`.
+        names: Only these features, as in `features`.
+        extra: Your own features, as in `features`.
+        workers: The number of processes, as in `features`.
+
+    Returns:
+        A row for each `system` and `feature`, with its `family`, and Pearson's `r` over `n` pairs.
+
+    Example:
+        >>> people, model = ["Go.", "We go.", "We all go."], ["Run.", "I run.", "Now I run."]
+        >>> similarity(people, model, names="words_per_sentence").r.round(2).tolist()
+        [1.0]
     """
     given = pair(references, continuations, "reference")
     pairs = {system: filled(table) for system, table in given.items()}
@@ -36,7 +50,21 @@ def similarity(
 
 
 def correlate(references: pd.DataFrame, continuations: pd.DataFrame) -> pd.DataFrame:
-    """Pearson's `r` between two tables of features, over the `n` rows where both are defined."""
+    """Correlate two tables of features, whose rows are paired by position.
+
+    Args:
+        references: The `features` of one set of texts.
+        continuations: The same features of another.
+
+    Returns:
+        A row for each feature: Pearson's `r` over the `n` rows where both are defined. It is NaN
+        for fewer than three rows, or if one side never varies.
+
+    Example:
+        >>> table = pd.DataFrame({"grade": [1.0, 2.0, 4.0]})
+        >>> correlate(table, -table).r.round(2).tolist()
+        [-1.0]
+    """
     first, second = references.reset_index(drop=True), continuations.reset_index(drop=True)
     both = np.isfinite(first) & np.isfinite(second)
     first, second = first.where(both), second.where(both)

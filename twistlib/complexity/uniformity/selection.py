@@ -25,11 +25,25 @@ def select_pairs(
     max_words: int = 300,
     distinct: bool = False,
 ) -> pd.DataFrame:
-    """The rows whose prompt and continuation are within the paper's limits, which are inclusive.
+    """Keep the rows whose prompt and continuation are within the paper's limits of length.
 
-    `pairs` is a table, a file that holds one, or WritingPrompts: one of its files, or its folder
-    for the test split. Of several `continuation` columns, all are kept and the first is measured.
-    With `distinct`, a prompt keeps only its first such row. Rows keep their index.
+    Args:
+        pairs: A table, a file that holds one, or the WritingPrompts corpus: one of its files, or
+            its folder for the test split.
+        prompt: The prompts' column.
+        continuation: The continuations' column. Of several, the first is measured.
+        min_prompt_words: The fewest words in a prompt.
+        min_words: The fewest words in a continuation.
+        max_words: The most words in a continuation. A longer one is left out, not cut.
+        distinct: Keep only the first remaining row of each prompt.
+
+    Returns:
+        The columns named by `prompt` and `continuation`, for the rows kept, with their index.
+
+    Example:
+        >>> table = pd.DataFrame({"prompt": ["Go.", "We go."], "continuation": ["No.", "Yes."]})
+        >>> select_pairs(table, min_prompt_words=2, min_words=1).index.tolist()
+        [1]
     """
     check_at_least(0, min_prompt_words=min_prompt_words, min_words=min_words)
     check_at_least(min_words, max_words=max_words)

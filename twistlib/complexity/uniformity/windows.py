@@ -18,17 +18,33 @@ from twistlib import text
 
 FEWEST_WORDS = 10  # a shorter window shows too little of a sentence to vouch for uniformity
 
+_WELL_UNDER = 0.8  # times the 5th percentile of the lengths
+_SCRAP = 0.25  # times their median
 _FINISHED = re.compile(r"[.!?…][\"'”»)\]]*\Z")
 
 
 def match_lengths(
     prompts: Sequence[str], continuations: Sequence[str], words: int | None = None, seed: int = 0
 ) -> pd.DataFrame:
-    """A window of each `prompt` and of its `continuation`, and the `words` that both hold.
+    """Cut each prompt and its continuation to windows of the same number of words.
 
-    By default, a window is as long as the shortest text on either side, outliers apart. A pair
-    with a shorter text is cut to that text's length. Where a window starts depends on its own pair
-    and the seed, never on its row, so a repeated prompt starts at the same place.
+    Where a window starts depends on its own pair and the seed, never on its row, so a repeated
+    prompt starts at the same place.
+
+    Args:
+        prompts: The prompts.
+        continuations: Their continuations, in the same order.
+        words: The length of a window. By default, that of the shortest text on either side,
+            outliers apart. A pair with a shorter text is cut to that text's length.
+        seed: It decides at which sentence each window starts.
+
+    Returns:
+        A row for each pair: the window of its `prompt`, that of its `continuation`, and the
+        `words` that each holds.
+
+    Example:
+        >>> match_lengths(["We ran home."], ["It was a long way."]).continuation.tolist()
+        ['It was a.']
     """
     before = list(map(text.sentences, prompts))
     after = list(map(_own_sentences, before, continuations, strict=True))
@@ -58,7 +74,9 @@ def _shortest(side: list[list[str]]) -> int:
     """
     lengths = np.array([_length(sentences) for sentences in set(map(tuple, side))] or [0])
     low, median = np.quantile(lengths, [0.05, 0.5], method="lower")
-    return int(lengths[lengths >= max(0.8 * low, min(median / 4, FEWEST_WORDS))].min())
+    not_outlier = lengths >= _WELL_UNDER * low
+    not_scrap = lengths >= min(_SCRAP * median, FEWEST_WORDS)
+    return int(lengths[not_outlier & not_scrap].min())
 
 
 def _window(sentences: list[str], words: int, seed: str) -> str:
