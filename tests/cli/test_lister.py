@@ -20,6 +20,7 @@ def lister(tmp_path, capsys, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_batch_files_go_to_and_fro_until_the_set_is_finished(lister, tmp_path):
     status, rows, note = lister("--writer", "batch", "--model", "m", "--size", 2)
     assert (status, rows) == (0, [])
@@ -38,6 +39,7 @@ def test_batch_files_go_to_and_fro_until_the_set_is_finished(lister, tmp_path):
     assert "2 perplexity" in lister("--max-perplexity", 2)[2]
 
 
+@pytest.mark.slow
 def test_the_default_writer_is_a_local_model(lister):
     model = "HuggingFaceTB/SmolLM2-135M-Instruct"
     status, rows, note = lister("--size", 2, "--model", model, "--max-tokens", 2)
@@ -51,6 +53,12 @@ def test_loading_a_set(lister, tmp_path):
     assert rows == [{"topic": "sea", "twister": "Six ships sail.", "split": "train"}]
 
 
+def test_a_run_may_not_take_its_topics_from_a_file_that_it_replaces(lister, tmp_path):
+    status, _, note = lister("--input", tmp_path / "run/twisters.csv")
+    assert status == 1
+    assert "would be overwritten" in note
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -59,6 +67,9 @@ def test_loading_a_set(lister, tmp_path):
         (["--load", "x.csv", "--model", "m"], "--model has no use with --load"),
         (["--load", "absent.csv"], "cannot read absent.csv"),
         (["--retries", 0], "retries is an option of the endpoint writer"),
+        (["--load", "x.csv", "--prompt", "twins"], "--prompt has no use with --load"),
+        (["--prompt", "twins", "--max-iped", 3], "has no use with --prompt twins"),
+        (["--no-split", "--validation", 3], "no validation rows"),
         (["--max-ratio", 600], "percentage"),
     ],
 )

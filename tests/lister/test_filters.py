@@ -18,6 +18,7 @@ ROWS = [
 ]
 
 
+@pytest.mark.slow
 def test_each_filter_drops_its_own_in_order():
     table = pd.DataFrame(ROWS, range(10, 19), ["topic", "twister", "paraphrase", "expected"])
     table["dropped"] = ""
@@ -27,6 +28,21 @@ def test_each_filter_drops_its_own_in_order():
     assert filtered.like.dropna().to_dict() == {14: 10}
     assert list(funnel(filtered).left) == [9, 7, 6, 5, 3, 2, 2, 2]
     assert (table.dropped[:9] == "").all()  # the input is left alone
+
+
+def test_prompt_c_has_a_length_filter_and_compares_whole_words():
+    rows = {
+        "Brad's black bike broke its back brake block.": "",
+        "Brett's blue bake broke his bleak brick clock.": "",  # alike only letter by letter
+        "Brad's black bikes break their back brakes.": "near-duplicate",
+        "Toy boats float.": "length",
+        "It was a cold and wet evening.": "",  # no filter on iPED
+        "She said that shit should stop soon.": "offensive",
+    }
+    table = pd.DataFrame({"topic": list("abcdef"), "twister": list(rows), "prompt": "C"})
+    filtered = filter_twisters(table.assign(dropped=""))
+    assert list(filtered.dropped) == list(rows.values())
+    assert list(funnel(filtered).left) == [6, 5, 4, 3, 3, 3, 3]
 
 
 def test_limits_are_the_mean_plus_one_standard_deviation():

@@ -9,7 +9,9 @@ from filelock import FileLock
 
 from twistlib import InputError, corpora
 from twistlib.errors import MissingData
-from twistlib.lister import BatchWriter, LocalWriter, Reply, adopt, build, read_twisters
+from twistlib.lister import BatchWriter, LocalWriter, Reply, adopt, build, read_run, read_twisters
+
+pytestmark = pytest.mark.slow
 
 TWISTERS = [
     "Peter put the big pig back in the pen.",
@@ -75,6 +77,68 @@ def test_a_folder_in_other_use_is_refused(tmp_path):
         adopt(tmp_path / "twisters.csv", tmp_path / "run", test="none")
     with pytest.raises(InputError, match="of its own"):
         build(tmp_path, 1, recite, test="none")
+
+
+def own_set(path, *twisters):
+    rows = {"topic": [f"topic {n}" for n in range(len(twisters))], "twister": twisters}
+    pd.DataFrame(rows).to_csv(path, index=False)
+    return path
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("*.csv")}
+
+
+@pytest.mark.parametrize("has_manifest", [True, False])
+def test_a_loaded_set_is_never_replaced(tmp_path, has_manifest):
+    run, first = tmp_path / "run", own_set(tmp_path / "a.csv", "Six ships sail.", "Toy boat.")
+    table = adopt(first, run, test="none")
+    if not has_manifest:
+        (run / ".twistlib.lister.json").unlink()
+    before = contents(run)
+    with pytest.raises(InputError, match="already holds another set"):
+        adopt(own_set(tmp_path / "b.csv", "Red lorry."), run, test="none")
+    with pytest.raises(InputError, match="already holds another set"):
+        adopt(first, run, test="none", validation=1)
+    with pytest.raises(InputError, match="was loaded there"):
+        build(run, 1, recite, test="none")
+    assert adopt(first, run, test="none").equals(table)  # the same set again loses nothing
+    assert contents(run) == before
+
+
+def test_an_edited_set_and_a_runs_own_inputs_are_left_alone(tmp_path):
+    build(tmp_path, 2, recite, prompt="twins", test="none")
+    twisters, requests = tmp_path / "twisters.csv", tmp_path / "requests.jsonl"
+    with pytest.raises(InputError, match="would be overwritten"):
+        build(tmp_path, 2, recite, test=twisters)
+    requests.write_bytes((tmp_path / "answers.jsonl").read_bytes())
+    with pytest.raises(InputError, match="would be overwritten"):
+        build(tmp_path, 2, BatchWriter(tmp_path / "new.jsonl", requests), test="none")
+    twisters.write_text(twisters.read_text("utf-8").replace("Peter", "Petra"), "utf-8")
+    with pytest.raises(InputError, match="has been edited since"):
+        build(tmp_path, 3, recite, test="none")
+    assert "Petra" in twisters.read_text("utf-8")
+
+
+def test_prompt_c_runs_through_its_own_stages(tmp_path):
+    asked = []
+
+    def watched(requests, save):
+        asked.extend(requests)
+        recite(requests, save)
+
+    topics = ["pig pen", "money", "digging", "pans"]
+    build(tmp_path, None, watched, topics=topics[:1], prompt="twins", test="none", split=False)
+    table = build(tmp_path, None, watched, topics=topics, test="none", split=False)
+    assert [request.id.split("-")[0] for request in asked[:2]] == ["C", "paraphrase"]
+    assert f"Topic: pig pen\nSets of near twins: {table.bank[0]}" in asked[0].messages[0]["content"]
+    assert list(table.dropped) == ["", "", "", "near-duplicate"]
+    assert {"perplexity", "iped", "split"}.isdisjoint(table)
+    saved = read_run(tmp_path)
+    assert saved[["dropped", "like", "prompt"]].equals(table[["dropped", "like", "prompt"]])
+    assert list(saved.focus[:3]) == list(table.focus[:3])
+    with pytest.raises(InputError, match="with the prompt twins"):
+        build(tmp_path, writer=recite, prompt="paper", test="none")
 
 
 def test_a_run_needs_no_copy_of_twistlist(tmp_path, monkeypatch, caplog):

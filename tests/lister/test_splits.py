@@ -4,6 +4,8 @@ import pytest
 from twistlib import InputError
 from twistlib.lister import add_splits, add_transcriptions, drop_test_overlap, training_split
 
+FILLER = "would twelve timid toads trade their toast for twenty tarts tomorrow?"
+
 
 def test_transcriptions_of_both_texts():
     table = pd.DataFrame(
@@ -22,6 +24,26 @@ def test_nothing_is_shared_with_the_test_set():
     twisters = ["Big pigs bop.", "The sea, six ships sailed.", "Two tiny dogs."]
     table = pd.DataFrame({"topic": ["ships sea", "a", "b"], "twister": twisters, "dropped": ""})
     assert list(drop_test_overlap(table, test).dropped) == ["test topic", "near a test twister", ""]
+
+
+@pytest.mark.parametrize(
+    ("twister", "known", "is_copy"),
+    [
+        ("Lazy llamas lick lollies.", "Lovely llamas like lilies.", False),
+        ("Purple pandas paint pots.", "Purple parrots pat pans.", False),
+        ("Big black bears.", "Big black bugs.", False),
+        ("Is this the witch?", "Which witch is which?", False),
+        ("Toy boat!", "Toy boat, toy boat, toy boat.", True),
+        ("A lazy llama licked a lolly.", "Lazy llamas lick lollies.", True),
+        ("Sue stacks seashells by the seashore.", "Sue stacks sea shells by the sea shore.", True),
+        ("Ten tame tigers took tea in town.", "If ten tame tigers took tea, " + FILLER, True),
+    ],
+)
+def test_a_short_text_is_dropped_only_if_it_is_a_copy(twister, known, is_copy):
+    test = pd.DataFrame({"topic": ["a"], "twister": [known]})
+    table = pd.DataFrame({"topic": ["b"], "twister": [twister], "dropped": ""})
+    assert (drop_test_overlap(table, test).dropped[0] != "") == is_copy
+    assert (drop_test_overlap(table.assign(prompt="A"), test).dropped[0] != "") == is_copy
 
 
 def test_splits_are_seeded_nested_and_apart():

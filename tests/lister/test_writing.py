@@ -1,3 +1,5 @@
+import gzip
+
 import pandas as pd
 
 from twistlib.lister import Reply, ask, write_twisters
@@ -48,6 +50,24 @@ def test_a_second_run_asks_only_for_what_has_changed(banks, tmp_path, caplog):
     banks.loc[1, "bank"] = "other, words"
     assert list(write_twisters(banks, journal=journal).dropped) == ["", "unanswered", ""]
     assert "2 replies fit no request" in caplog.text
+
+
+def test_compressed_replies_are_not_asked_for_again(banks, tmp_path):
+    journal, asked = tmp_path / "answers.jsonl", []
+    first = write_twisters(banks[:2], scripted([]), journal)
+    (tmp_path / "answers.jsonl.gz").write_bytes(gzip.compress(journal.read_bytes()))
+    journal.unlink()
+    assert write_twisters(banks, scripted(asked), journal)[:2].equals(first)
+    assert {request.id.split("-")[1] for request in asked} == {"2"}
+
+
+def test_prompt_c_names_the_contrast_and_the_audience():
+    row = {"topic": "rain", "sounds": "R L", "bank": "rain lane", "audience": "children"}
+    asked = []
+    table = write_twisters(pd.DataFrame([row | {"prompt": "C"}]), scripted(asked))
+    assert table[["twister", "paraphrase"]].iloc[0].tolist() == ["Text C_0", "Text paraphrase_0"]
+    for part in "Topic: rain", "rain lane", "R and L", "seven-year-old":
+        assert part in asked[0].messages[0]["content"]
 
 
 def test_one_prompt_for_each_text():

@@ -46,4 +46,4 @@ def test_forgetting_the_words_met_changes_no_score(monkeypatch):
     monkeypatch.setattr("twistlib.metrics.phonetic._REMEMBERED", 1)
     monkeypatch.setattr("twistlib.metrics.phonetic.BATCH", 5)
     np.testing.assert_array_equal(phonetic_metrics(texts), expected)
-    assert set(phonetic._met()) == {"Geese", "sail", "by"}
+    assert set(phonetic._known_codes()) == {"Geese", "sail", "by"}

@@ -8,11 +8,17 @@ from twistlib.phonology import (
     IPA,
     PHONEMES,
     distance,
+    distinctive_features,
     initial_sound,
     nearest,
     segment_distances,
     sound_pair,
 )
+
+
+def test_voicing_twins_differ_in_one_feature():
+    features = distinctive_features()
+    assert list(features.columns[features.loc["s"] != features.loc["z"]]) == ["voi"]
 
 
 def test_every_distance_is_panphons():

@@ -12,6 +12,7 @@ lazy import pandas as pd
 
 from twistlib.errors import InputError
 lazy from twistlib import lister
+lazy from twistlib.lister.folders import check_inputs
 lazy from twistlib.tables import read_texts
 
 _WRITER_OPTIONS = (
@@ -40,6 +41,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--filter", action="store_true", help="put a loaded set through the five filters")
 
     add = parser.add_argument_group("the writing model").add_argument
+    add(
+        "--prompt",
+        choices=("paper", "twins"),
+        help="the paper's two, or ours for short twisters of near twins (default: paper)",
+    )
     add("--writer", choices=("local", "endpoint", "batch"), help="(default: local)")
     add("--model", help="a hub name or folder; for an endpoint or a batch, the provider's name")
     add("--temperature", type=float, help="(default: 0.8)")
@@ -59,9 +65,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("filters and splits").add_argument
     add("--max-perplexity", type=float, metavar="X", help="(default: TwistList's mean + 1 SD)")
     add("--max-iped", type=float, metavar="X", help="(default: TwistList's mean + 1 SD)")
-    add("--max-ratio", type=float, metavar="X", help="the token-sort ratio (default: 60)")
+    add("--max-ratio", type=float, metavar="X", help="how alike two may be, of 100 (default: 60)")
     add("--test", default="twistlist", help="to keep apart: twistlist (default), none, or a file")
     add("--validation", type=int, metavar="N", help="rows to set aside (default: 14%%)")
+    add("--no-split", action="store_true", help="leave the set undivided")
 
 
 def run(args: argparse.Namespace) -> pd.DataFrame | None:
@@ -70,6 +77,7 @@ def run(args: argparse.Namespace) -> pd.DataFrame | None:
     given = {name: getattr(args, f"max_{name}") for name in ("perplexity", "iped", "ratio")}
     limits = lister.Limits(**{name: value for name, value in given.items() if value is not None})
     shared = {"seed": args.seed, "limits": limits, "test": args.test, "validation": args.validation}
+    shared["split"] = not args.no_split
     if args.load:
         table = lister.adopt(
             args.load, args.output, args.columns or (), filters=args.filter, **shared
@@ -79,24 +87,26 @@ def run(args: argparse.Namespace) -> pd.DataFrame | None:
         writer = lister.make_writer(args.writer, args.output, args.seed, **options)
         topics = None
         if args.input:  # a set has no place to keep for a blank row
+            check_inputs(args.output, [args.input])
             topics = list(filter(None, read_texts(args.input, args.column, "topic")))
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # await the replies under way
-        shared |= {"topics": topics, "drop_unanswered": args.drop_unanswered}
+        shared |= {"topics": topics, "prompt": args.prompt, "drop_unanswered": args.drop_unanswered}
         table = lister.build(args.output, args.size, writer, **shared)
     log.warning("%s", lister.report(table, args.output))
-    if "split" not in table:
+    if not lister.is_finished(table):
         return None
     return lister.kept(table).filter(["topic", "twister", "paraphrase", "split"])
 
 
 def _refuse_strays(args: argparse.Namespace) -> None:
     """Refuse an option that would have no effect."""
-    writing = ["writer", "drop_unanswered", *_WRITER_OPTIONS]
+    writing = ["prompt", "writer", "drop_unanswered", *_WRITER_OPTIONS]
     rules = [
         (args.input, ["column"], "needs --input"),
         (args.load, ["columns", "filter"], "needs --load"),
         (not args.load, writing, "has no use with --load"),
         (not args.load or args.filter, ["max_perplexity", "max_iped"], "needs --filter"),
+        (args.prompt != "twins", ["max_perplexity", "max_iped"], "has no use with --prompt twins"),
     ]
     for allowed, names, problem in rules:
         for name in names:

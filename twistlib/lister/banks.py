@@ -9,8 +9,6 @@ from twistlib.phonology import INITIAL_CONSONANTS, lexicon, sound_pair
 lazy from twistlib.models import embed
 lazy from twistlib.models.semantics import word_vectors
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-
 # DH begins some thirty words, too few to lead a twister; it still partners TH.
 LEADING_SOUNDS = tuple(sound for sound in INITIAL_CONSONANTS if sound != "DH")
 WORDS_PER_SOUND = (5, 10)
@@ -19,10 +17,23 @@ PROMPT_WEIGHTS = {"A": 11_500, "B": 6_500}  # as printed in section 4.1
 _TOPICS_AT_ONCE = 2048
 
 
-def add_banks(topics: pd.DataFrame, seed: int = 0, model: str = ENCODER) -> pd.DataFrame:
-    """Add `sounds`, the shuffled word `bank`, and the `prompt`, A or B, that will present it.
+def add_banks(
+    topics: pd.DataFrame, seed: int = 0, model: str = "sentence-transformers/all-MiniLM-L6-v2"
+) -> pd.DataFrame:
+    """Stage 2: give each topic two similar sounds, and the words in them that lie nearest to it.
 
-    Each row's draws depend on the seed and its index alone. `model` embeds topics and words.
+    Args:
+        topics: A table with `topic`.
+        seed: Each row's draws depend on it and the row's index alone.
+        model: The sentence encoder that embeds topics and words.
+
+    Returns:
+        The table with `sounds`, the shuffled word `bank`, and the `prompt`, "A" or "B", that will
+        present it.
+
+    Example:
+        >>> add_banks(draw_topics(3)).columns.tolist()  # doctest: +SKIP
+        ['topic', 'sounds', 'bank', 'prompt']
     """
     rngs = [Random(f"bank {seed} {row}") for row in topics.index]
     pairs = {sound: sound_pair(sound) for sound in LEADING_SOUNDS}

@@ -1,4 +1,4 @@
-"""Stage 4: the five filters of section 4.3. Each marks the rows it drops, and removes none."""
+"""Stage 4: the five filters of section 4.3, and ours for prompt C. They mark rows, not remove."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
@@ -10,10 +10,15 @@ from twistlib.errors import InputError
 from twistlib.lister.similarity import MAX_RATIO, near_duplicates, sort_tokens
 from twistlib.metrics.phonetic import iped
 from twistlib.results import in_cache, in_parts
+from twistlib.text import words
 from twistlib.wordlists import is_offensive
 lazy from twistlib.models import context_length, load, perplexity
 
 FILTERS = ("perplexity", "phonemic distance", "near-duplicate", "offensive", "repeated topic")
+TWIN_FILTERS = ("length", "near-duplicate", "offensive", "repeated topic")
+
+TWIN_WORDS = (5, 14)  # the length that prompt C asks for
+_FEW_WORDS = 10  # in a shorter text, a comparison of letters finds copies that are none
 
 JUDGE = "openai-community/gpt2"
 _PART = 256  # perplexities are cached in parts of this many texts
@@ -21,10 +26,19 @@ _PART = 256  # perplexities are cached in parts of this many texts
 
 @dataclass(frozen=True)
 class Limits:
-    """The highest values that pass.
+    """The highest values that pass the filters.
 
     The defaults of the first two are the mean plus one standard deviation of TwistList's 1,912
     training twisters, as `limits_of` gives them, so that filtering needs no copy of that set.
+
+    Args:
+        perplexity: Under GPT-2.
+        iped: The mean distance between the first sounds of consecutive words.
+        ratio: How alike two twisters may be, from 0 to 100.
+
+    Example:
+        >>> Limits(ratio=70).ratio
+        70
     """
 
     perplexity: float = 1177.68
@@ -56,16 +70,66 @@ def drop(table: pd.DataFrame, reason: str, where: Iterable[bool]) -> pd.DataFram
 
 
 def kept(table: pd.DataFrame) -> pd.DataFrame:
-    """The rows that no stage has dropped."""
+    """Leave out the dropped rows.
+
+    Args:
+        table: A table from any stage, with the column `dropped`.
+
+    Returns:
+        The rows that no stage has dropped, with all their columns.
+
+    Example:
+        >>> len(kept(pd.DataFrame({"dropped": ["", "offensive"]})))
+        1
+    """
     return table[table.dropped == ""]
 
 
 def filter_twisters(table: pd.DataFrame, limits: Limits = TWISTLIST_LIMITS) -> pd.DataFrame:
-    """All five filters, in the paper's order. A row's reason is the first that it fails."""
-    table = drop_perplexing(table, limits.perplexity)
-    table = drop_untwisted(table, limits.iped)
+    """Stage 4: mark the rows that fail a filter, each with the first that it fails.
+
+    The paper's filters, in order, are "perplexity", "phonemic distance", "near-duplicate",
+    "offensive" and "repeated topic". For prompt C, "length" replaces the first two: its twisters
+    must have 5 to 14 words.
+
+    Args:
+        table: Rows with `topic`, `twister` and `dropped`, as `write_twisters` gives them.
+        limits: The highest values that pass.
+
+    Returns:
+        The table with the reasons in `dropped`, and `like`, what a near-duplicate resembles.
+        The paper's filters also add `perplexity` and `iped`.
+
+    Example:
+        >>> table = pd.DataFrame({"topic": "sea", "twister": ["Ships."], "prompt": "C"})
+        >>> filter_twisters(table.assign(dropped="")).dropped.tolist()
+        ['length']
+    """
+    if is_twin_set(table):
+        table = drop(table, "length", ~_lengths(kept(table).twister).between(*TWIN_WORDS))
+    else:
+        table = drop_perplexing(table, limits.perplexity)
+        table = drop_untwisted(table, limits.iped)
     table = drop_near_duplicates(table, limits.ratio)
     return drop_repeated_topics(drop_offensive(table))
+
+
+def is_twin_set(table: pd.DataFrame) -> bool:
+    """Whether the rows were written under prompt C."""
+    return "prompt" in table and set(table.prompt) == {"C"}
+
+
+def compared_by_words(table: pd.DataFrame) -> pd.Series:
+    """For each row, whether copies are looked for by whole words, and not by the paper's ratio.
+
+    The paper's ratio is kept for what it was chosen for: the longer answers to its own prompts.
+    """
+    papers = table.prompt.isin(["A", "B"]) if "prompt" in table else False
+    return ~((_lengths(table.twister) >= _FEW_WORDS) & papers)
+
+
+def _lengths(texts: pd.Series) -> pd.Series:
+    return texts.map(lambda text: len(words(text))).astype(int)
 
 
 def drop_perplexing(table: pd.DataFrame, limit: float) -> pd.DataFrame:
@@ -98,9 +162,9 @@ def drop_untwisted(table: pd.DataFrame, limit: float) -> pd.DataFrame:
 
 
 def drop_near_duplicates(table: pd.DataFrame, limit: float = MAX_RATIO) -> pd.DataFrame:
-    """Drop a twister whose token-sort ratio with an earlier kept one, `like`, is over the limit."""
+    """Drop a twister whose ratio with an earlier kept one, `like`, is over the limit."""
     twisters = kept(table).twister
-    originals = near_duplicates(twisters, limit)
+    originals = near_duplicates(twisters, limit, compared_by_words(kept(table)))
     like = pd.Series(twisters.index[originals], twisters.index)[originals >= 0]
     return drop(table.assign(like=like.convert_dtypes()), "near-duplicate", originals >= 0)
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from twistlib import corpora
 from twistlib.datasets import PROJECT_DATA
-from twistlib.errors import InputError, MissingData
+from twistlib.errors import InputError, MissingData, check_choice
 from twistlib.tables import read_columns
 from twistlib.text import as_texts
 
@@ -17,8 +17,26 @@ _COLUMNS = ("topic", "twister", "paraphrase")
 
 
 def open_set(name: str = "twisters") -> pd.DataFrame:
-    """A table of the project's model-written set, by its file's name without `.csv`."""
-    if not (path := OPEN_SET / f"{name}.csv").is_file():
+    """Read a table of the project's own, model-written set of twisters.
+
+    Args:
+        name: "twisters" for the rows that the paper's prompts gave, "twins" for the short ones of
+            prompt C, or another file of `data/twisters` without its `.csv`.
+
+    Returns:
+        For both sets, by `id`: `topic`, `sounds`, `prompt`, `twister`, `paraphrase`, `model`,
+        and both texts with `_arpabet` and `_ipa`. "twisters" also has `split` and `rank`, and
+        "twins" has `focus` and `audience`.
+
+    Example:
+        >>> len(open_set())
+        2790
+    """
+    path = OPEN_SET / ("twins/twisters.csv" if name == "twins" else f"{name}.csv")
+    if OPEN_SET.is_dir():
+        tables = (file.relative_to(OPEN_SET).with_suffix("") for file in OPEN_SET.rglob("*.csv"))
+        check_choice("table", name, sorted(["twins", *map(Path.as_posix, tables)]))
+    if not path.is_file():
         raise MissingData(
             f"{path} is not there: the set comes with twistlib's repository, not with the package"
         )
@@ -26,15 +44,32 @@ def open_set(name: str = "twisters") -> pd.DataFrame:
 
 
 def held_out_set() -> pd.DataFrame:
-    """The test set: 300 TwistList rows, `topic` and `twister`, and a model-written `paraphrase`."""
+    """Read the book's test set. It needs TwistList, which is downloaded.
+
+    Returns:
+        300 TwistList rows, by their number there: `topic`, `twister`, and a model-written
+        `paraphrase`.
+
+    Example:
+        >>> len(held_out_set())  # doctest: +SKIP
+        300
+    """
     paraphrases = open_set("test-paraphrases").paraphrase
     return corpora.twistlist().loc[paraphrases.index, ["topic", "twister"]].join(paraphrases)
 
 
 def read_twisters(path: str | Path, columns: Sequence[str] = ()) -> pd.DataFrame:
-    """Any table of twisters as `topic`, `twister` and, if it has one, `paraphrase`.
+    """Read anyone's table of twisters.
 
-    `columns` gives the file's own names for the first two or all three. `id` counts rows from 0.
+    Args:
+        path: The file.
+        columns: Its own names for the topic and the twister, and perhaps the paraphrase.
+
+    Returns:
+        `topic`, `twister` and, if the file has one, `paraphrase`. `id` counts the rows from 0.
+
+    Example:
+        >>> read_twisters("theirs.tsv", ["Topic", "tongue-twister"])  # doctest: +SKIP
     """
     if (
         isinstance(columns, str)

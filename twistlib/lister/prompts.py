@@ -1,4 +1,7 @@
-"""What the writing model is asked, in the words of Train & Constrain (sections 4.1 to 5.2)."""
+"""What the writing model is asked, in the words of Train & Constrain (sections 4.1 to 5.2).
+
+Prompt C is ours.
+"""
 
 import hashlib
 import json
@@ -11,6 +14,11 @@ PROMPTS = {
     "{}. The output should be a single sentence and be grammatical and coherent",
     "B": "Generate a tongue-twister by primarily using words from the following list: {}. "
     "The output should be grammatical and coherent",
+    "C": "Write a tongue twister: one plain, grammatical sentence of 5 to 14 words that makes "
+    "sense at first reading and is plainly about the topic. Pack near twins close together: words "
+    "that differ in a sound or two, such as brake, broke, brick and black. Mere alliteration or "
+    "rhyme is not enough. Use three or more words from the sets, and add twins of your own. It "
+    "must be fit for a classroom, and no traditional twister. Reply with the sentence alone.\n{}",
     "improve": "Improve the following tongue-twister by editing it so that is makes more sense "
     "and is grammatical: {}",
     "paraphrase": 'INPUT = "{}", OUTPUT = ',
@@ -37,3 +45,14 @@ def request(prompt: str, row: int, text: str) -> Request:
     messages = [*system, {"role": "user", "content": PROMPTS[prompt].format(text)}]
     digest = hashlib.sha256(json.dumps(messages).encode()).hexdigest()
     return Request(f"{prompt}-{row}-{digest[:8]}", messages)
+
+
+def twin_brief(topic: str, bank: str, sounds: str, audience: str) -> str:
+    """What prompt C tells the writer about one row of `add_twin_banks`."""
+    lines = [f"Topic: {topic}", f"Sets of near twins: {bank}"]
+    if sounds:
+        pair = " and ".join(sounds.split())
+        lines.append(f"Alternate the ARPABET sounds {pair}, with at least one minimal pair.")
+    if audience == "children":
+        lines.append("Use only words that a seven-year-old knows.")
+    return "\n".join(lines)

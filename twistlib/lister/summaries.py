@@ -4,25 +4,53 @@ from pathlib import Path
 
 import pandas as pd
 
-from twistlib.lister.filters import FILTERS, kept
+from twistlib.lister.filters import FILTERS, TWIN_FILTERS, is_twin_set, kept
 from twistlib.lister.splits import TEST_OVERLAPS
 from twistlib.lister.writing import UNANSWERED
 from twistlib.text import words
 
 
 def funnel(table: pd.DataFrame) -> pd.DataFrame:
-    """For each stage in order, how many rows it `dropped` and how many were `left`."""
-    later = [*FILTERS, *TEST_OVERLAPS]
+    """How many rows each stage of a run dropped.
+
+    Args:
+        table: Every row of a run, with its reason in `dropped`.
+
+    Returns:
+        `dropped` and `left`, indexed by `stage` in the order of the run. The first, "writing",
+        counts the replies that were refused, empty, cut off or never given.
+
+    Example:
+        >>> funnel(pd.DataFrame({"dropped": ["", "offensive"]})).loc["offensive"].tolist()
+        [1, 1]
+    """
+    later = [*(TWIN_FILTERS if is_twin_set(table) else FILTERS), *TEST_OVERLAPS]
     reasons = table.dropped[table.dropped != ""]
     counts = reasons.where(reasons.isin(later), "writing").value_counts()
     dropped = counts.reindex(["writing", *later], fill_value=0).rename_axis("stage")
     return pd.DataFrame({"dropped": dropped, "left": len(table) - dropped.cumsum()})
 
 
+def is_finished(table: pd.DataFrame) -> bool:
+    """Whether a table from `build` has been through every stage, and awaits no reply."""
+    return "twister_ipa" in table
+
+
 def report(table: pd.DataFrame, folder: str | Path) -> str:
-    """One line on how a run ended: what it kept and dropped, or what it is waiting for."""
+    """Say how a run ended.
+
+    Args:
+        table: What `build` or `adopt` returned.
+        folder: The run's folder.
+
+    Returns:
+        One line on what the run kept and dropped, or on the replies that it is waiting for.
+
+    Example:
+        >>> report(build("my-set", 20), "my-set")  # doctest: +SKIP
+    """
     counts = table.dropped[table.dropped != ""].value_counts()
-    if "split" not in table:
+    if UNANSWERED in counts and not is_finished(table):
         return (
             f"{counts[UNANSWERED]:,} of {len(table):,} twisters await a reply. Have "
             f"{Path(folder, 'requests.jsonl')} answered, and run again with the file of answers"
@@ -35,7 +63,19 @@ def report(table: pd.DataFrame, folder: str | Path) -> str:
 
 
 def statistics(table: pd.DataFrame) -> pd.Series:
-    """A column of the paper's Table 4: the size of a set, its vocabulary, and its mean lengths."""
+    """Describe a set as the paper's Table 4 does.
+
+    Args:
+        table: Rows with a `twister`, and perhaps a `topic` and a `paraphrase`.
+
+    Returns:
+        The number of `twisters`, their `vocabulary` of distinct lower-case words, and the mean
+        `topic words`, `paraphrase words` and `twister words`.
+
+    Example:
+        >>> statistics(pd.DataFrame({"twister": ["Red lorry, yellow lorry."]})).vocabulary.item()
+        3.0
+    """
     texts = table.reindex(columns=["topic", "paraphrase", "twister"], fill_value="").fillna("")
     lengths = texts.map(lambda text: len(words(text)) or None).astype(float).mean()
     vocabulary = {word for twister in table.twister for word in words(twister.lower())}
@@ -44,6 +84,17 @@ def statistics(table: pd.DataFrame) -> pd.Series:
 
 
 def openings(twisters: pd.Series) -> pd.Series:
-    """The share of the twisters that begins with each two words, the commonest first."""
+    """Find the openings that a writer overuses.
+
+    Args:
+        twisters: The texts.
+
+    Returns:
+        The share of them that begins with each two words, the commonest first.
+
+    Example:
+        >>> openings(pd.Series(["Big pigs dig.", "Big pigs jig."])).to_dict()
+        {'big pigs': 1.0}
+    """
     starts = twisters.map(lambda text: " ".join(words(text.lower())[:2]))
     return starts.value_counts(normalize=True).rename_axis("opening").rename("share")

@@ -45,9 +45,20 @@ def topic_words() -> tuple[list[str], list[str]]:
 
 
 def draw_topics(size: int, seed: int = 0) -> pd.DataFrame:
-    """`size` topics, indexed by `id`. A larger draw begins with the smaller one.
+    """Stage 1: draw topics, each an adjective or adverb with a noun.
 
     As in the paper, a topic may come up twice; the last filter removes the repeat.
+
+    Args:
+        size: How many. A larger draw begins with the smaller one.
+        seed: For the draw.
+
+    Returns:
+        `topic`, indexed by `id`.
+
+    Example:
+        >>> draw_topics(3).shape
+        (3, 1)
     """
     _check_size(size)
     rng, (modifiers, nouns) = Random(f"topics {seed}"), topic_words()

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 lazy from wordfreq import zipf_frequency
 
-from twistlib.lister.banks import ENCODER
 from twistlib.phonology import VOWELS, lexicon, pronounce
 from twistlib.phonology.twins import TWIN_DISTANCE, contrast, onset, twin_distances
 from twistlib.text import FUNCTION_WORDS, content_words
@@ -25,8 +24,14 @@ CONTRASTS = (
 CHILDRENS_SHARE = 0.25  # of the rows, whose banks hold only Dale and Chall's easy words
 SETS, SET_SIZE = 3, 6
 
-_COMMON = 3.1  # on the Zipf scale: a little over once in a million words
+_COMMON = 3.1  # on the Zipf scale: a little over once in a million words. Easy words need less.
 _NEIGHBOURS = 12  # words nearest to the topic that may lead a set
+
+# What makes a twin worth offering: its cosine with the topic, its Zipf frequency, its distance from
+# the set's first word, and differing from that word as the row's focus asks.
+_RELEVANT, _FREQUENT, _DISTANT, _IN_FOCUS = 0.6, 0.05, 0.6, 0.3
+_OWN_WORD = 0.6  # what a set gains if one of the topic's own words leads it
+_FARTHER_WORD = 0.5  # how much the word of a minimal pair that is farther from the topic counts
 
 
 class _Vocabulary(NamedTuple):
@@ -36,10 +41,23 @@ class _Vocabulary(NamedTuple):
     frequency: np.ndarray
 
 
-def add_twin_banks(topics: pd.DataFrame, seed: int = 0, model: str = ENCODER) -> pd.DataFrame:
-    """Add `focus`, `audience`, the `sounds` of a contrast, a `bank` of twin sets, and prompt C.
+def add_twin_banks(
+    topics: pd.DataFrame, seed: int = 0, model: str = "sentence-transformers/all-MiniLM-L6-v2"
+) -> pd.DataFrame:
+    """Stage 2 for prompt C: give each topic sets of near twins that lie close to it in meaning.
 
-    Each row's draws depend on the seed and its index alone.
+    Args:
+        topics: A table with `topic`.
+        seed: Each row's draws depend on it and the row's index alone.
+        model: The sentence encoder that embeds topics and words.
+
+    Returns:
+        The table with `bank`, the sets parted by semicolons; `prompt`, which is "C"; `focus`, what
+        the twins were chosen to differ in; `sounds`, the two phonemes if the focus is "contrast";
+        and `audience`, "children" or "anyone".
+
+    Example:
+        >>> add_twin_banks(pd.DataFrame({"topic": ["bike brakes"]})).bank  # doctest: +SKIP
     """
     known, rows = _vocabulary(model), []
     for (row, topic), vector in zip(
@@ -65,7 +83,7 @@ def _vocabulary(model: str) -> _Vocabulary:
     """The common words of one or two syllables."""
     zipf = {word: zipf_frequency(word, "en") for word in lexicon().keys() - FUNCTION_WORDS}
     easy = {word + ending for word in easy_words() for ending in ("", "s", "ed", "ing")}
-    common = (word for word in zipf if zipf[word] >= _COMMON - (word in easy))
+    common = (word for word in zipf if zipf[word] >= (_COMMON - 1 if word in easy else _COMMON))
     words = sorted(word for word in common if pronounce(word).syllables <= 2)
     frequency = np.array([zipf[word] for word in words])
     return _Vocabulary(words, embed(words, model), np.isin(words, list(easy)), frequency)
@@ -83,11 +101,12 @@ def _sets_near(
         twins = np.flatnonzero(
             (distances > 0) & (distances <= TWIN_DISTANCE) & (relevance > -np.inf)
         )
-        worth = 0.6 * relevance[twins] + 0.05 * known.frequency[twins] - 0.6 * distances[twins]
-        worth += [0.3 * _fits(leader, known.words[place], focus) for place in twins]
+        worth = _RELEVANT * relevance[twins] + _FREQUENT * known.frequency[twins]
+        worth -= _DISTANT * distances[twins]
+        worth += [_IN_FOCUS * _fits(leader, known.words[place], focus) for place in twins]
         order = np.argsort(-worth)
         chosen = _one_form_each([leader, *(known.words[place] for place in twins[order])])
-        merit = worth[order[: len(chosen) - 1]].sum() + 0.6 * (leader in own)
+        merit = worth[order[: len(chosen) - 1]].sum() + (_OWN_WORD if leader in own else 0)
         ranked.append((merit, chosen))
     sets: list[list[str]] = []
     for _, chosen in sorted(ranked, reverse=True):
@@ -129,7 +148,7 @@ def _one_form_each(words: list[str]) -> list[str]:
 def _pairs_near(sounds: str, relevance: np.ndarray, model: str) -> list[list[str]]:
     """The minimal pairs of a contrast that lie nearest to the topic."""
     pairs, words = _minimal_pairs(sounds, model), _vocabulary(model).words
-    worth = relevance[pairs].max(1) + 0.5 * relevance[pairs].min(1)
+    worth = relevance[pairs].max(1) + _FARTHER_WORD * relevance[pairs].min(1)
     sets: list[list[str]] = []
     for first, second in pairs[np.argsort(-worth)[: np.isfinite(worth).sum()]]:
         if not any(_same_stem(words[first], old[0]) or words[first] == old[0] for old in sets):

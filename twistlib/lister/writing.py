@@ -8,13 +8,13 @@ from typing import NamedTuple
 import pandas as pd
 
 from twistlib.errors import check_choice
-from twistlib.lister.prompts import PROMPTS, Request, request
+from twistlib.lister.prompts import PROMPTS, Request, request, twin_brief
 from twistlib.lister.writers import Writer
 from twistlib.models.replies import Journal, Reply
 
 UNANSWERED = "unanswered"
 
-_ROUNDS = {"A": ("A", "improve", "paraphrase"), "B": ("B", "paraphrase")}
+_ROUNDS = {"A": ("A", "improve", "paraphrase"), "B": ("B", "paraphrase"), "C": ("C", "paraphrase")}
 
 log = logging.getLogger(__name__)
 
@@ -37,16 +37,36 @@ class _Chain(NamedTuple):
 def write_twisters(
     banks: pd.DataFrame, writer: Writer | None = None, journal: str | Path | None = None
 ) -> pd.DataFrame:
-    """Add `draft`, `twister` (for prompt A, the draft improved), `paraphrase` and `model`.
+    """Stage 3: have a model write a twister for each word bank, and then a paraphrase of it.
 
-    Replies are kept in the `journal` file, and the writer is asked only for those that it lacks.
-    `dropped` names the round and the fault of a row that failed, such as "improve: cut off", or
-    is "unanswered" while a reply is awaited.
+    Args:
+        banks: A table from `add_banks` or `add_twin_banks`.
+        writer: The writing model. With none, only the journal's replies are used.
+        journal: A file that keeps the replies. The writer is asked only for those that it lacks.
+
+    Returns:
+        The table with `draft`, `twister` (for prompt A, the draft improved), `paraphrase`, `model`
+        and `dropped`. That names the round and the fault of a row that failed, such as
+        "improve: cut off", or is "unanswered" while a reply is awaited.
+
+    Example:
+        >>> write_twisters(add_banks(draw_topics(3)), LocalWriter())  # doctest: +SKIP
     """
-    chains = _converse(banks.bank, [_ROUNDS[prompt] for prompt in banks.prompt], writer, journal)
+    briefs = [
+        twin_brief(row["topic"], row["bank"], row["sounds"], row["audience"])
+        if row["prompt"] == "C"
+        else row["bank"]
+        for row in banks.to_dict("records")
+    ]
+    chains = _converse(
+        pd.Series(briefs, banks.index),
+        [_ROUNDS[prompt] for prompt in banks.prompt],
+        writer,
+        journal,
+    )
     return banks.assign(
-        draft=[chain.text("A", "B") for chain in chains],
-        twister=[chain.text("improve", "A", "B") for chain in chains],
+        draft=[chain.text(*_ROUNDS) for chain in chains],
+        twister=[chain.text("improve", *_ROUNDS) for chain in chains],
         paraphrase=[chain.text("paraphrase") for chain in chains],
         model=[chain.model() for chain in chains],
         dropped=[chain.dropped for chain in chains],
@@ -56,9 +76,19 @@ def write_twisters(
 def ask(
     prompt: str, texts: pd.Series, writer: Writer | None = None, journal: str | Path | None = None
 ) -> pd.DataFrame:
-    """Put one prompt for each text: "paraphrase", or the zero-shot "topic" or "style".
+    """Put one of the paper's prompts for each text.
 
-    Returns `text`, `model` and `dropped` under the index of the texts.
+    Args:
+        prompt: "paraphrase", or the zero-shot "topic" or "style".
+        texts: What to fill the prompt with.
+        writer: The writing model. With none, only the journal's replies are used.
+        journal: A file that keeps the replies.
+
+    Returns:
+        `text`, `model` and `dropped`, under the index of the texts.
+
+    Example:
+        >>> ask("topic", pd.Series(["wet socks"]), LocalWriter())  # doctest: +SKIP
     """
     check_choice("prompt", prompt, PROMPTS)
     chains = _converse(texts, [[prompt]] * len(texts), writer, journal)

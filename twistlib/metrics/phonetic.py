@@ -65,16 +65,16 @@ def measure(texts: list[list[str]]) -> np.ndarray:
 
 def _codes_with(found: set[str]) -> dict[str, bytes]:
     """The codes of the words met so far, with these among them."""
-    if len(_met()) > _REMEMBERED:
-        _met.cache_clear()
-    known = _met()
+    if len(_known_codes()) > _REMEMBERED:
+        _known_codes.cache_clear()
+    known = _known_codes()
     pronounce_ahead(new := found.difference(known))
     known.update(zip(new, map(_coded, new), strict=True))
     return known
 
 
 @cache
-def _met() -> dict[str, bytes]:
+def _known_codes() -> dict[str, bytes]:
     return {}
 
 

@@ -20,11 +20,27 @@ _TYPES |= dict.fromkeys(COUNTS, int)
 
 
 def score(texts: Texts, references: References | None = None) -> pd.DataFrame:
-    """The phonetic metrics, `twist` and readability of each text; a Series keeps its index.
+    """Measure how each text sounds, and how hard it is to read. No model is needed.
 
-    An undefined metric is NaN. A word in another script is counted in `words` and
-    `unpronounceable_words`, and left out of the metrics. `references`, one for each text or a list
-    for each, adds `bleu_1` to `bleu_4`, `rouge_1`, `rouge_2` and `rouge_l`.
+    Args:
+        texts: One text, or any sequence of them. A Series keeps its index.
+        references: For each text, one reference or a list of them, to compare it with.
+
+    Returns:
+        A row for each text, in order. An undefined metric is NaN.
+
+        - `text`, and its counts of `words`, `sentences` and `syllables`.
+        - `ipo` and `po`: the share of distinct phonemes, among the words' first and among all.
+        - `iped` and `oped`: the mean distance between consecutive first sounds, and all sounds.
+        - `twist`: how much sound nearby words share, from 0 to 1.
+        - `flesch_reading_ease`, `flesch_kincaid_grade`, `gunning_fog`, `ari` and `dale_chall`.
+        - `guessed_words`, which the pronouncing dictionary lacks, and `unpronounceable_words`,
+          which are in another script and left out of the metrics.
+        - With references, `bleu_1` to `bleu_4`, `rouge_1`, `rouge_2` and `rouge_l`, from 0 to 1.
+
+    Example:
+        >>> score("She sells sea shells.").ipo.tolist()
+        [0.5]
     """
     checked = as_texts(texts)
     compared = None if references is None else overlap(checked, references)

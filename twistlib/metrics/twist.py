@@ -59,7 +59,7 @@ _Placed = tuple[_Word, int]  # a word and the number of its sentence
 
 
 def twist(text: str, recipe: Recipe = RECIPE) -> float:
-    """From 0, for one word repeated, towards 1. NaN for fewer than two words."""
+    """A text's score under a recipe, from 0 to 1, or NaN if it has fewer than two words."""
     found = _words(text, recipe)
     earned = possible = 0.0
     for _, _, weight, likeness in _pairs(found, recipe):
@@ -69,10 +69,19 @@ def twist(text: str, recipe: Recipe = RECIPE) -> float:
 
 
 def explain_twist(text: str) -> pd.DataFrame:
-    """What earned a text its `twist`: a row for each mark that two nearby words share, best first.
+    """Say what earned a text its `twist`.
 
-    `first` and `second` are the words and `first_at` and `second_at` their places among the text's
-    pronounceable words; `kind` and `sounds` name the mark. The `points` add up to the score.
+    Args:
+        text: One text.
+
+    Returns:
+        A row for each mark that two nearby words share, best first. `first` and `second` are the
+        words, and `first_at` and `second_at` their places among the text's pronounceable words.
+        `kind` and `sounds` name the mark. The `points` add up to the score.
+
+    Example:
+        >>> explain_twist("sip ship").sounds[0]
+        's/ʃ'
     """
     text = as_text(text, "the text")
     found, scale = _words(text, RECIPE), twist(text)
@@ -140,7 +149,7 @@ def _pairs(found: list[_Placed], recipe: Recipe) -> Iterator[tuple[int, int, flo
                 likeness = recipe.refrain if its_sentence == sentence else 0.0
             else:
                 shared = (one.bits & other.bits).bit_count()
-                likeness = shared and 2 * shared / (one.size + other.size)
+                likeness = 2 * shared / (one.size + other.size) if shared else 0.0
             yield at, to, one.weight * other.weight, likeness
 
 

@@ -1,5 +1,6 @@
 """Requests to a chat model, its replies, and their file format: OpenAI's Batch output."""
 
+import gzip
 import json
 import logging
 import os
@@ -172,7 +173,7 @@ def _to_line(reply: Reply) -> bytes:
 def read_replies(path: Path) -> Iterator[Reply]:
     """The replies in a batch's output file, without failed requests or a torn last line."""
     failures: Counter[str] = Counter()
-    with path.open("rb") as file:
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
         for number, line in enumerate(file, 1):
             if not line.strip():
                 continue
@@ -214,14 +215,16 @@ def _replaces(reply: Reply, earlier: Reply) -> bool:
 class Journal:
     """A run's replies by id. With a path, each is on disk before `save` returns.
 
-    The first usable reply to a request stands, however many more arrive.
+    The first usable reply to a request stands, however many more arrive. Replies that were
+    compressed into a file of the same name with `.gz` count too.
     """
 
     def __init__(self, path: Path | None = None) -> None:
         self.path, self._lock, self._mended = path, Lock(), False
         self.replies: dict[str, Reply] = {}
-        if path and path.exists():
-            self._admit(read_replies(path))
+        for file in (Path(f"{path}.gz"), path) if path else ():
+            if file.exists():
+                self._admit(read_replies(file))
 
     def save(self, replies: Iterable[Reply]) -> None:
         """Keep these replies. Any thread may call it."""

@@ -1,6 +1,12 @@
 """How words sound, and how far apart two sounds are."""
 
-from twistlib.phonology.distances import distance, nearest, segment_distances, sound_pair
+from twistlib.phonology.distances import (
+    distance,
+    distinctive_features,
+    nearest,
+    segment_distances,
+    sound_pair,
+)
 from twistlib.phonology.inventory import (
     CONSONANTS,
     INITIAL_CONSONANTS,
@@ -20,6 +26,7 @@ from twistlib.phonology.pronunciation import (
     pronounce_ahead,
     syllables,
 )
+from twistlib.phonology.twins import near_twin_share
 
 __all__ = [
     "CONSONANTS",
@@ -31,9 +38,11 @@ __all__ = [
     "Pronunciation",
     "arpabet",
     "distance",
+    "distinctive_features",
     "initial_sound",
     "ipa",
     "lexicon",
+    "near_twin_share",
     "nearest",
     "parse_sound",
     "parse_sounds",

@@ -8,30 +8,49 @@ import csv
 from collections.abc import Iterable
 from functools import cache
 
+lazy import pandas as pd
+
 from twistlib.errors import InputError
 from twistlib.phonology.inventory import INITIAL_CONSONANTS, SEGMENTS, parse_sound, parse_sounds
 from twistlib.wordlists import packaged_text
 
 _VALUES = {"+": 1, "0": 0, "-": -1}
+_ENGLISH = {segment for parts in SEGMENTS.values() for segment in parts}
 
 
 def _table(name: str) -> list[list[str]]:
-    return list(csv.reader(packaged_text("panphon", f"panphon/data/{name}.csv").splitlines()))[1:]
+    """The rows of one of panphon's files, its header first."""
+    return list(csv.reader(packaged_text("panphon", f"panphon/data/{name}.csv").splitlines()))
+
+
+def distinctive_features() -> pd.DataFrame:
+    """How panphon describes each sound of English.
+
+    Returns:
+        A row for each segment, by its IPA symbol, and a column for each of panphon's features, such
+        as `voi` for voiced: "+" if the sound has it, "-" if not, and "0" if it does not apply.
+
+    Example:
+        >>> distinctive_features().voi[["s", "z"]].tolist()
+        ['-', '+']
+    """
+    header, *rows = _table("ipa_all")
+    english = [row for row in rows if row[0] in _ENGLISH]
+    return pd.DataFrame(english, columns=header).set_index("ipa").rename_axis(None)
 
 
 @cache
 def _weights() -> list[float]:
-    return [float(weight) for weight in _table("feature_weights")[0]]
+    return [float(weight) for weight in _table("feature_weights")[1]]
 
 
 @cache
 def segment_distances() -> dict[tuple[str, str], float]:
     """The distance between every two segments of `SEGMENTS`: their weighted feature differences."""
-    english = {segment for parts in SEGMENTS.values() for segment in parts}
     features = {
         segment: [_VALUES[value] for value in values]
         for segment, *values in _table("ipa_all")
-        if segment in english
+        if segment in _ENGLISH
     }
     return {
         (one, other): sum(  # the two tone features come last, and have no weight
@@ -45,7 +64,19 @@ def segment_distances() -> dict[tuple[str, str], float]:
 
 @cache
 def distance(first: str, second: str) -> float:
-    """The distance between two phonemes; a diphthong is aligned as its two segments."""
+    """The phonemic edit distance: how far apart two sounds are.
+
+    Args:
+        first: A phoneme, in ARPABET ("SH") or IPA ("ʃ").
+        second: Another. A diphthong is aligned as its two segments.
+
+    Returns:
+        The weighted sum of the features in which they differ, 0 for the same sound.
+
+    Example:
+        >>> distance("S", "Z"), distance("S", "SH")
+        (0.25, 0.75)
+    """
     return _align(SEGMENTS[parse_sound(first)], SEGMENTS[parse_sound(second)])
 
 
@@ -62,10 +93,21 @@ def _align(ones: tuple[str, ...], others: tuple[str, ...]) -> float:
 
 
 def nearest(sound: str) -> str:
-    """The word-initial consonant closest to a sound.
+    """Find the word-initial consonant that is closest to a sound.
 
-    A tie goes to the one that comes first in `INITIAL_CONSONANTS`: stops, affricates, fricatives,
-    nasals, approximants, each from the front of the mouth to the back, voiceless first.
+    As in the paper, a tie goes to the first in the list. Ours is `INITIAL_CONSONANTS`: stops,
+    affricates, fricatives, nasals, approximants, each from the front of the mouth to the back,
+    voiceless first.
+
+    Args:
+        sound: A phoneme, in ARPABET or IPA.
+
+    Returns:
+        Another consonant, in ARPABET.
+
+    Example:
+        >>> nearest("S")
+        'Z'
     """
     sound = parse_sound(sound)
     others = (other for other in INITIAL_CONSONANTS if other != sound)

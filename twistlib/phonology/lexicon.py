@@ -7,15 +7,34 @@ from twistlib.wordlists import dictionary, offensive_words
 
 
 def initial_sound(word: str) -> str:
-    """The phoneme that a word begins with, or "" if it cannot be pronounced."""
+    """Find the sound that a word begins with.
+
+    Args:
+        word: One word.
+
+    Returns:
+        A phoneme in ARPABET, or "" if the word cannot be pronounced.
+
+    Example:
+        >>> initial_sound("sure")
+        'SH'
+    """
     return next(iter(pronounce(word).phonemes), "")
 
 
 @cache
 def lexicon() -> dict[str, str]:
-    """Each inoffensive lower-case word of three letters or more, with its initial phoneme.
+    """List the words that a twister may be built from.
 
-    CMUdict alone would not do: it also holds names and fragments such as "ing".
+    They are in both CMUdict and a spelling dictionary, since CMUdict alone also holds names and
+    fragments such as "ing".
+
+    Returns:
+        Each inoffensive lower-case word of three letters or more, with its initial phoneme.
+
+    Example:
+        >>> lexicon()["cell"]
+        'S'
     """
     usable = (cmudict().keys() & dictionary()) - offensive_words()
     return {

@@ -46,11 +46,24 @@ def cmudict() -> dict[str, str]:
 
 @lru_cache(maxsize=200_000)
 def pronounce(word: str) -> Pronunciation:
-    """The pronunciation of one word, whatever its case or accents. Numbers are spelt out."""
+    """Say how a word sounds in General American.
+
+    Args:
+        word: One word, in any case and with any accents. A number is spelt out.
+
+    Returns:
+        A named tuple: `stressed`, its ARPABET symbols with stress digits; `phonemes`, the same
+        without them; `syllables`; and `guessed`, whether the dictionary lacked it.
+
+    Example:
+        >>> pronounce("Shells").phonemes
+        ('SH', 'EH', 'L', 'Z')
+    """
     stressed, guessed = symbols_of(word)
     phonemes = tuple(map(WITHOUT_STRESS.__getitem__, stressed))
-    nuclei = sum(map(_VOWELS.__contains__, phonemes)) or int(bool(phonemes))
-    return Pronunciation(tuple(stressed), phonemes, nuclei, guessed)
+    vowels = sum(map(_VOWELS.__contains__, phonemes))
+    count = max(vowels, 1) if phonemes else 0  # "hmm" has a syllable, but no vowel
+    return Pronunciation(tuple(stressed), phonemes, count, guessed)
 
 
 def symbols_of(word: str) -> tuple[list[str], bool]:
@@ -127,7 +140,18 @@ def _s_ending(stem: list[str]) -> list[str]:
 
 
 def syllables(word: str) -> int:
-    """The number of vowels that are pronounced in a word."""
+    """Count a word's syllables.
+
+    Args:
+        word: One word. A number is spelt out.
+
+    Returns:
+        The number of vowels that are pronounced in it.
+
+    Example:
+        >>> syllables("66")
+        3
+    """
     return pronounce(word).syllables
 
 
@@ -136,12 +160,34 @@ def _transcribe(text: str) -> list[tuple[str, ...]]:
 
 
 def arpabet(text: str) -> str:
-    """A text in ARPABET, with one space between phonemes and two between words."""
+    """Transcribe a text in ARPABET.
+
+    Args:
+        text: Any text.
+
+    Returns:
+        Its phonemes with stress digits, with one space between phonemes and two between words.
+
+    Example:
+        >>> arpabet("She sells.")
+        'SH IY1  S EH1 L Z'
+    """
     return "  ".join(" ".join(said) for said in _transcribe(text))
 
 
 def ipa(text: str) -> str:
-    """A text in IPA, with a space between words and no stress marks."""
+    """Transcribe a text in the International Phonetic Alphabet.
+
+    Args:
+        text: Any text.
+
+    Returns:
+        Its sounds, with a space between words and no stress marks.
+
+    Example:
+        >>> ipa("She sells.")
+        'ʃi sɛlz'
+    """
     return " ".join(
         "".join(_UNSTRESSED_IPA.get(symbol) or IPA[symbol.rstrip("012")] for symbol in said)
         for said in _transcribe(text)
