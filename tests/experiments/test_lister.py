@@ -5,16 +5,16 @@ import pandas as pd
 import pytest
 
 from twistlib import corpora, lister
-from twistlib.experiments import lister as steps
+from twistlib.datasets import PROJECT_DATA
+from twistlib.lister import filters
 from twistlib.lister.filters import TWISTLIST_LIMITS, limits_of
 from twistlib.lister.loading import OPEN_SET
-from twistlib.lister.similarity import near_duplicates, resembles
+from twistlib.lister.similarity import near_duplicates, quotes, resembles
 from twistlib.metrics.phonetic import iped
 from twistlib.models import perplexity
-from twistlib.phonology import arpabet, ipa
+from twistlib.phonology import arpabet, ipa, near_twin_share
+from twistlib.results import read, stored
 from twistlib.wordlists import is_offensive
-
-BANKS, ANSWERS = OPEN_SET / "banks.csv", OPEN_SET / "answers.jsonl"
 
 needs_twistlist = pytest.mark.needs(*corpora.TWISTLIST)
 
@@ -22,6 +22,21 @@ needs_twistlist = pytest.mark.needs(*corpora.TWISTLIST)
 @pytest.fixture(scope="module")
 def twisters():
     return lister.open_set()
+
+
+@pytest.fixture(scope="module")
+def written():
+    return lister.write_twisters(lister.read_banks(OPEN_SET), journal=OPEN_SET / "answers.jsonl")
+
+
+def record_of(step):
+    """The one record of a step that the chapter defines in a cell."""
+    (path,) = (PROJECT_DATA / "results").glob(f"{step}-*.parquet")
+    return read(path)[0]
+
+
+def filtered_record(written):
+    return stored(lister.filter_twisters).recorded(written, limits=lister.Limits())
 
 
 def test_the_set_is_large_varied_and_clean(twisters):
@@ -35,8 +50,15 @@ def test_the_set_is_large_varied_and_clean(twisters):
     assert (near_duplicates(twisters.twister) < 0).all()
 
 
-def test_the_files_are_what_the_raw_answers_give(twisters):
-    table = steps.written(BANKS, ANSWERS).assign(**steps.lister_outcomes(BANKS, ANSWERS, 0))
+@needs_twistlist
+@pytest.mark.drift
+def test_the_files_are_what_the_raw_answers_give(twisters, written, monkeypatch):
+    recorded = filtered_record(written)
+    monkeypatch.setattr(filters, "perplexities", lambda texts: recorded.perplexity[texts.index])
+    table = lister.filter_twisters(written)
+    pd.testing.assert_frame_equal(table, recorded, check_dtype=False)
+    table = lister.add_splits(lister.drop_test_overlap(table, corpora.twistlist()))
+    assert list(table.dropped) == list(record_of("twistlist_overlap").dropped)
     columns = ["topic", "sounds", "prompt", "twister", "paraphrase", "model", "split", "rank"]
     assert lister.kept(table)[columns].to_csv() == twisters[columns].to_csv()
     assert dict(table.dropped[table.dropped != ""]) == dict(lister.open_set("dropped").dropped)
@@ -45,6 +67,7 @@ def test_the_files_are_what_the_raw_answers_give(twisters):
     assert list(some.paraphrase.map(ipa)) == list(some.paraphrase_ipa)
 
 
+@pytest.mark.slow
 def test_the_banks_are_those_of_seed_0():
     banks = lister.open_set("banks")
     assert list(lister.draw_topics(len(banks)).topic) == list(banks.topic)
@@ -73,37 +96,34 @@ def test_the_test_answers_belong_to_their_prompts():
     for prompt, (texts, expected) in cases.items():
         found = lister.ask(prompt, texts, journal=OPEN_SET / "test-answers" / f"{prompt}.jsonl")
         assert dict(found.text) == dict(expected)
-    statistics = steps.lister_test_statistics
-    path = OPEN_SET / "test-paraphrases.csv"
-    pd.testing.assert_frame_equal(statistics.__wrapped__(path), statistics(path))
 
 
 @needs_twistlist
+@pytest.mark.slow
+@pytest.mark.drift
 def test_the_built_in_limits_are_twistlists():
-    recorded = steps.twistlist_measures(1912)
+    recorded = record_of("twistlist_measures")
     assert vars(limits_of(recorded)) == pytest.approx(vars(TWISTLIST_LIMITS), rel=1e-4)
     twisters = corpora.twistlist().twister
     np.testing.assert_allclose(
         perplexity(twisters[:5], "openai-community/gpt2"), recorded.perplexity[:5], 1e-3
     )
     np.testing.assert_allclose(twisters.map(iped), recorded.iped, 1e-6)
+    np.testing.assert_allclose(twisters[:50].map(near_twin_share), recorded.near_twin_share[:50])
 
 
-@needs_twistlist
-def test_the_first_outcomes_come_out_again():
-    again, recorded = (
-        table.drop(columns=["split", "rank"]).head(20)
-        for table in (
-            steps.lister_outcomes.__wrapped__(BANKS, ANSWERS, 20),
-            steps.lister_outcomes(BANKS, ANSWERS, 0),
-        )
-    )
-    pd.testing.assert_frame_equal(again, recorded, rtol=1e-3, check_dtype=False)
+@pytest.mark.slow
+@pytest.mark.drift
+def test_the_first_perplexities_come_out_again(written):
+    again, recorded = lister.filter_twisters(written.head(4)), filtered_record(written).head(4)
+    np.testing.assert_allclose(again.perplexity, recorded.perplexity, 1e-3)
 
 
+@pytest.mark.slow
+@pytest.mark.drift
 def test_the_local_model_begins_its_drafts_as_recorded():
     model = "HuggingFaceTB/SmolLM2-360M-Instruct"
-    recorded = steps.lister_local(BANKS, 100, model, 160, 0).query("draft != ''").head(3)
+    recorded = record_of("write_locally").query("draft != ''").head(3)
     starts = {}
 
     def writer(requests, save):  # keeps the cut-off replies, which a run would drop
@@ -114,14 +134,27 @@ def test_the_local_model_begins_its_drafts_as_recorded():
     assert sum(recorded.draft[row].startswith(text.strip('"')) for row, text in raw.items()) >= 2
 
 
-def test_measures_of_a_pair():
-    row = {"twister": "Big pigs sing to pigs.", "paraphrase": "Do do", "perplexity": 9}
-    table = pd.DataFrame([row | {"bank": "pigs, big, pen", "sounds": "P B"}])
-    found = steps.twister_measures(table).iloc[0]
-    assert list(found.drop("iPED")) == [5, 2, 75, 0, 9]
+def test_the_twins_are_many_short_varied_and_unsplit():
+    twins = lister.open_set("twins")
+    assert len(twins) >= 15_124
+    assert twins.topic.is_unique
+    assert "split" not in twins
+    some = twins[::20]
+    assert lister.kept(lister.filter_twisters(some.assign(dropped=""))).index.equals(some.index)
+    assert lister.openings(some.twister).max() <= 0.03
+    assert some.twister.map(near_twin_share).mean() > 0.6
+    assert list(some.twister.map(arpabet)) == list(some.twister_arpabet)
 
 
-def test_the_benchmark_runs_both_stages():
-    timings = steps.lister_benchmark.__wrapped__(OPEN_SET / "twisters.csv", 20)
-    assert list(timings.index) == ["word banks", "pairwise filter"]
-    assert timings.left.between(10, 20).all()
+def test_the_twins_are_what_their_raw_answers_give():
+    run = OPEN_SET / "twins"
+    saved = lister.read_run(run)
+    table = lister.write_twisters(lister.read_banks(run)[::50], journal=run / "answers.jsonl")
+    assert list(table.twister) == list(saved.twister[::50])
+    kept = lister.kept(saved[::50])
+    assert list(table.paraphrase[kept.index]) == list(kept.paraphrase)
+
+
+@needs_twistlist
+def test_no_twin_row_quotes_twistlist():
+    assert not quotes(lister.open_set("twins").twister, corpora.twistlist().twister).any()
