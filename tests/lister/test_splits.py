@@ -34,7 +34,7 @@ def test_nothing_is_shared_with_the_test_set():
         ("Big black bears.", "Big black bugs.", False),
         ("Is this the witch?", "Which witch is which?", False),
         ("Toy boat!", "Toy boat, toy boat, toy boat.", True),
-        ("A lazy llama licked a lolly.", "Lazy llamas lick lollies.", True),
+        ("A lazy lamb licked a lemon.", "Lazy lambs lick lemons.", True),
         ("Sue stacks seashells by the seashore.", "Sue stacks sea shells by the sea shore.", True),
         ("Ten tame tigers took tea in town.", "If ten tame tigers took tea, " + FILLER, True),
     ],
