@@ -1,41 +1,39 @@
-import pandas as pd
 import pytest
 
 from twistlib import corpora, extend, score
-from twistlib.experiments import uniform
-from twistlib.experiments.generation import GPT2, given_texts
+from twistlib.datasets import PROJECT_DATA
+from twistlib.experiments.generation import uctg_distinct
+from twistlib.experiments.uniform import TUNED_ON, held_out
+from twistlib.results import stored
 
-needs_texts = pytest.mark.needs(*corpora.UCTG, *corpora.ELG)
-
-
-def test_the_longest_copy_ignores_case_and_marks():
-    assert uniform.longest_copy("The old dog ran home.", "An OLD dog, ran off. The end.") == 3
-    assert uniform.longest_copy("Yes.", "") == 0
+GPT2 = "openai-community/gpt2"
 
 
-def test_the_course_is_the_ease_of_each_opening():
-    table = uniform.course(["Go on. Elephants remember everything.", "Hi."], stride=2)
-    expected = score(["Go on", "Go on. Elephants remember"]).flesch_reading_ease
-    assert list(table.loc[0, [2, 4]]) == list(expected)
-    assert table.loc[1].isna().all()
-
-
-@needs_texts
+@pytest.mark.needs(*corpora.UCTG, *corpora.ELG)
 def test_no_tuning_prompt_is_reported_on_and_every_level_is():
-    tuning = given_texts().sample(frac=1, random_state=0).prompt[: uniform.TUNED_ON]
-    held_out = uniform.held_out("uctg", 1_000).prompt
-    assert len(held_out) == 255 and not set(held_out) & set(tuning)
-    assert uniform.held_out("elg", 40).level.value_counts().tolist() == [8] * 5
+    tuning = uctg_distinct().sample(frac=1, random_state=0).prompt[:TUNED_ON]
+    reported = held_out("uctg", "prompt", 1_000).read()
+    assert len(reported) == 255 and not set(reported) & set(tuning)
+    assert held_out("elg", "level", 40).read().value_counts().tolist() == [8] * 5
 
 
-@needs_texts
-def test_the_records_follow_the_code():
-    written = uniform.both_methods("elg", 40, GPT2, words=150).text
-    prompt = uniform.held_out("elg", 40).prompt.iloc[0]
-    for name, method in uniform.METHODS.items():
-        opening = extend(prompt, method, GPT2, words=30).text[0]
-        assert opening[:90] == written[name].iloc[0][:90]  # a shorter text ends in its own way
-    pd.testing.assert_frame_equal(
-        uniform.uniform_measures("elg", written),
-        uniform.uniform_measures.__wrapped__("elg", written),
-    )
+@pytest.mark.slow
+@pytest.mark.drift
+@pytest.mark.needs(*corpora.ELG)
+@pytest.mark.parametrize("method", ["nucleus", "uniform"])
+def test_gpt2s_records_follow_the_code(method):
+    prompts = held_out("elg", "prompt", 40)
+    recorded = stored(extend).recorded(prompts, method, GPT2, screen=False).text.iloc[0]
+    opening = extend(prompts.read().iloc[0], method, GPT2, words=30, screen=False).text[0]
+    assert opening[:90] == recorded[:90]  # a shorter text ends in its own way
+
+
+@pytest.mark.slow
+@pytest.mark.drift
+def test_the_default_models_record_follows_the_code():
+    """Rounding in bfloat16 varies with the processor, so the level is compared, not the words."""
+    first = (PROJECT_DATA / "prompts/childrens-openings.txt").read_text().splitlines()[:1]
+    recorded = stored(extend).recorded(first, words=30, grade=1).text[0]
+    now = extend(first, words=30, grade=1).text[0]
+    assert now.rstrip('"').endswith(".")
+    assert list(score([recorded, now]).flesch_kincaid_grade) == pytest.approx([1, 1], abs=1)
