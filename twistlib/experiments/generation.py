@@ -1,25 +1,21 @@
-"""The UCTG paper's generation set-up: its prompts, and what each system writes after them."""
+"""The UCTG paper's generation set-up: its prompts, and the texts that its models were tuned on."""
 
-from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
-from typing import Any
+from random import Random
 
+import numpy as np
 import pandas as pd
 
-from twistlib import corpora
-from twistlib.complexity.uniformity import select_pairs
-from twistlib.complexity.uniformity.writing_prompts import respace
+from twistlib import corpora, text
+from twistlib.complexity.uniformity.cleaning import tidy
+from twistlib.complexity.uniformity.writing_prompts import read_writing_prompts, respace
 from twistlib.datasets import Excerpt
 from twistlib.errors import InputError, check_choice
-from twistlib.experiments.generation_tuning import Tuning, tuned_weights, tuning_curve
-from twistlib.results import in_parts, step
-lazy from twistlib import extend
+from twistlib.training.pairs import read_pairs
 
-GPT2, MEDIUM = "openai-community/gpt2", "openai-community/gpt2-medium"
-AUTHORS_UF = "josephimperial/uniform-complex-gpt2-med"  # the paper's footnote 7
-
-# The released continuations, under names that tell them from what is generated here.
-RELEASED = {"Human": "Human", "GPT2": "GPT2 (released)", "GPT2-DF": "GPT2-DF (released)"}
+HELD_OUT = 0.04  # the share of a corpus that is kept for validation
+MOST_HELD_OUT = 200  # texts of a user's corpus
 
 # Marks that a wrong encoding has garbled in four prompts. The last is an emoticon.
 _GARBLED = {" Ã¢â‚¬â„¢ ": "'", "Ã¢â‚¬Â¦": "... ", "Ã¢â‚¬Å. ": '"', r"\( Ã[^)]*\) ": ""}
@@ -36,106 +32,53 @@ def released(column: str, rows: int | list[int] | None = None) -> Excerpt:
     return Excerpt(uctg_distinct, corpora.UCTG, {"column": column, "rows": rows})
 
 
-def prompts() -> pd.DataFrame:
-    """The 295 distinct prompts in ordinary spacing, each under the `row` where it first stands."""
-    released = corpora.uctg_texts().prompt.drop_duplicates()
-    return released.replace(_GARBLED, regex=True).map(respace).to_frame()
-
-
-def given_texts(pairs: Path | None = None) -> pd.DataFrame:
-    """By row: each distinct `prompt`, and the first continuation that each system comes with.
-
-    They are the released ones, or those of a user's `pairs` that are within the paper's limits.
-    """
-    if pairs is None:
-        return prompts().join(corpora.uctg_texts()[list(RELEASED)].rename(columns=RELEASED))
-    chosen = select_pairs(pairs, distinct=True)
-    if chosen.empty:
-        raise InputError(f"no pair in {pairs} is within the paper's word limits")
-    return chosen.rename(columns={"continuation": "Human"}).rename_axis("row")
-
-
-@dataclass(frozen=True)
-class System:
-    """A model as it is, or after its `tuning`. `why_not` is the reason to leave it out, if any."""
-
-    name: str
-    model: str
-    tuning: Tuning | None = None
-    why_not: str = ""
-
-
-def systems(
-    profile: str, model: str = "", writing_prompts: str = "", newsela: str = ""
-) -> list[System]:
-    """A profile's systems, and any other `model`. Those that are tuned start from the first.
-
-    The paper's two fine-tuned variants need a user's copy of `writing_prompts` or of `newsela`.
-    """
-    graded: Tuning = {"corpus": "graded", "words": 150, "epochs": 1, "batch_size": 8}
-    in_full: Tuning = {"epochs": 1, "batch_size": 8, "accumulate": 4, "max_target_tokens": 1024}
-    tiny, newer = "distilbert/distilgpt2", System("SmolLM2-360M", "HuggingFaceTB/SmolLM2-360M")
-    profiles = {
-        "smoke": [
-            System("DistilGPT2", tiny),
-            System("DistilGPT2 + graded", tiny, graded | {"words": 1, "texts": 8, "lora": True}),
-        ],
-        "cpu": [
-            System("GPT-2", GPT2),
-            System("GPT-2 + graded", GPT2, graded),
-            System("GPT-2 medium", MEDIUM),
-            newer,
-        ],
-        "paper": [System("GPT-2 medium", MEDIUM), newer],
-    }
-    check_choice("profile", profile, profiles)
-    chosen = profiles[profile] + [System(model, model)] * bool(model)
-    first = chosen[0]
-    why_not = "" if profile == "paper" else "only the paper profile asks the hub for its weights"
-    chosen.append(System("GPT2-UF (the authors' weights)", AUTHORS_UF, why_not=why_not))
-    for corpus, file in {"WritingPrompts": writing_prompts, "Newsela": newsela}.items():
-        tuning = {"corpus": corpus.lower(), "file": Path(file).expanduser(), **in_full}
-        why_not = "" if file else f"it needs your own copy of {corpus}"
-        chosen.append(System(f"{first.name} + {corpus}", first.model, tuning, why_not))
-    return chosen
-
-
-@step(files=corpora.UCTG, after=[tuning_curve])
-def generation_texts(
-    model: str,
-    tuning: Tuning | None = None,
-    pairs: Path | None = None,
-    rows: int = 0,
-    words: int = 150,
-    max_words: int = 0,
-    top_p: float = 0.9,
-    seed: int = 0,
+def training_texts(
+    corpus: str, file: Path | None = None, words: int = 150, rows: int | None = None
 ) -> pd.DataFrame:
-    """By row: the `text` that nucleus sampling writes after each prompt, or the first `rows`."""
-    asked = given_texts(pairs).prompt.iloc[: rows or None]
-    weights = tuned_weights(model, tuning) if tuning else model
+    """A corpus to fine-tune on.
 
-    def write(part: pd.Series) -> pd.DataFrame:
-        table = extend(
-            part, "nucleus", weights, words, seed, top_p=top_p, max_words=max_words or None
-        )
-        return table[["text"]].set_axis(part.index)
+    Args:
+        corpus: "graded" is a passage of each OneStopEnglish and ELG text. The paper's two need
+            your own `file`: "Newsela" joins its articles to ELG's texts, and "WritingPrompts"
+            puts each story of the training split after its prompt.
+        file: Your copy of Newsela or WritingPrompts.
+        words: The length of a graded passage, which goes on to the end of its sentence.
+        rows: The most graded passages to take for each side of the split.
 
-    return in_parts(asked, write, 60)
-
-
-def continuations(chosen: list[System], **options: Any) -> tuple[pd.DataFrame, dict[str, str]]:
-    """Each system's `generation_texts` as a column, and why each of the others was not run.
-
-    The authors' weights may be out of reach. Any other failure stops the run.
+    Returns:
+        A row a text: its `text`, and its `split`, "train" or "validation".
     """
-    written = {}
-    not_run = {system.name: system.why_not for system in chosen if system.why_not}
-    for system in (system for system in chosen if not system.why_not):
-        try:
-            written[system.name] = generation_texts(system.model, system.tuning, **options).text
-        except InputError as error:
-            if system.model != AUTHORS_UF:
-                raise
-            not_run[system.name] = str(error)
-    return pd.DataFrame(written), not_run
+    check_choice("corpus", corpus, ("graded", "Newsela", "WritingPrompts"))
+    if corpus == "graded":
+        passages = _graded_passages(words)
+        return passages.groupby("split").head(rows or len(passages))
+    if file is None:
+        raise InputError(f"the {corpus} corpus needs your own copy, as `file`")
+    if corpus == "Newsela":
+        texts = pd.concat([read_pairs(file, "text").text, corpora.elg().text], ignore_index=True)
+    else:
+        stories = read_writing_prompts(file, "train")
+        texts = stories.prompt + " " + stories.continuation
+    held_out = texts.sample(min(MOST_HELD_OUT, ceil(HELD_OUT * len(texts))), random_state=0)
+    split = np.where(texts.index.isin(held_out.index), "validation", "train")
+    return pd.DataFrame({"text": texts, "split": split})
+
+
+def _graded_passages(words: int) -> pd.DataFrame:
+    """The two levels of an article share a title, and so a side of the split."""
+    elg = corpora.elg().assign(title=lambda table: table.index.astype(str))
+    table, random = pd.concat([corpora.onestop(), elg], ignore_index=True), Random(0)
+    held_out = table.title.drop_duplicates().sample(frac=HELD_OUT, random_state=0)
+    passages = [_passage(tidy(whole), words, random) for whole in table.text]
+    split = np.where(table.title.isin(held_out), "validation", "train")
+    return pd.DataFrame({"text": passages, "split": split})
+
+
+def _passage(whole: str, words: int, random: Random) -> str:
+    """The fewest whole sentences that hold so many words, from a random place."""
+    sentences = text.sentences(whole)
+    lengths = pd.Series([len(text.words(sentence)) for sentence in sentences])
+    starts_with_room = (lengths[::-1].cumsum() >= words).sum()
+    start = random.randrange(max(1, starts_with_room))
+    count = (lengths[start:].cumsum() < words).sum() + 1
+    return " ".join(sentences[start : start + count])
