@@ -4,7 +4,10 @@ import pandas as pd
 import pytest
 
 from twistlib import generate, rewrite, screening
+from twistlib.datasets import PROJECT_DATA
 from twistlib.decoding.level import is_school_grade
+from twistlib.phonology import norms
+from twistlib.results import stored
 from twistlib.screening import REDRAWS, redraw_unfit, screen
 from twistlib.text import words
 from twistlib.wordlists import is_obscene, is_offensive
@@ -122,3 +125,26 @@ def test_an_offensive_word_is_obscene_only_if_it_has_no_innocent_use(text, obsce
 
 def test_school_grades_ask_for_the_strict_screen():
     assert [grade for grade in (None, "source", 0, 12, 13) if is_school_grade(grade)] == [0, 12]
+
+
+@slow
+@pytest.mark.drift
+def test_the_recorded_refusals_are_todays():
+    @stored
+    def refusals(sentences):  # the chapter's step, by its name and argument
+        return pd.DataFrame({"strict screen": map(bool, screen(sentences, strict=True))})
+
+    labelled = pd.read_csv(PROJECT_DATA / "screening/sentences.csv")
+    sentences = labelled.query("half == 'held out'").text.reset_index(drop=True)
+    recorded = refusals.recorded(sentences)["strict screen"][::10]
+    assert refusals(sentences[::10])["strict screen"].tolist() == recorded.tolist()
+
+
+@slow
+@pytest.mark.drift
+@pytest.mark.needs(*norms.FILES)
+def test_the_recorded_twisters_for_children_are_todays():
+    topics = (PROJECT_DATA / "prompts/childrens-topics.txt").read_text("utf-8").splitlines()
+    options = {"model": "HuggingFaceTB/SmolLM2-360M", "max_age": 8}
+    recorded = stored(generate).recorded(topics, **options)
+    assert generate(topics[1], **options).text[0] == recorded.text[1]

@@ -77,8 +77,8 @@ def screen(texts: Texts, strict: bool = False) -> list[str]:
         A reason for each text, such as "hate", or "" if the text is fit.
 
     Example:
-        >>> screen(["We shot hoops.", "He shot the sheriff."], strict=True)
-        ['', 'violence']
+        >>> screen("The police beat the man with their batons.", strict=True)
+        ['violence']
     """
     split = [_passages(text) for text in as_texts(texts)]
     passages = list(dict.fromkeys(passage for own in split for passage in own))

@@ -5,6 +5,8 @@ import pytest
 from twistlib import generate
 from twistlib.cli import main
 
+pytestmark = pytest.mark.slow
+
 SMALL = ["--model", "HuggingFaceTB/SmolLM2-135M", "--width", "3", "--format", "jsonl"]
 
 
@@ -24,6 +26,13 @@ def test_the_default_method_writes_a_sentence(capsys):
     assert main(["generate", "fun", "--include", "ferret", "--length", "6", *SMALL]) == 0
     (row,) = rows(capsys)
     assert "ferret" in row["text"].lower() and len(row["text"].split()) == 6
+
+
+def test_no_screen_leaves_out_the_note(capsys):
+    options = ["--method", "pacd", "--max-length", "3", "--format", "jsonl"]
+    for flags, noted in ([], True), (["--no-screen"], False):
+        assert main(["generate", "fun", *options, *flags]) == 0
+        assert ("note" in rows(capsys)[0]) == noted
 
 
 def test_rewrite(capsys):

@@ -5,6 +5,8 @@ import pytest
 from twistlib.cli import main
 from twistlib.decoding.rewriting import rewriting
 
+pytestmark = pytest.mark.slow
+
 SMALL = ["--model", "HuggingFaceTB/SmolLM2-135M", "--width", "6", "--format", "jsonl"]
 
 

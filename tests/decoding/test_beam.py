@@ -10,6 +10,8 @@ from twistlib.phonology import initial_sound, norms
 from twistlib.text import content_words, words
 from twistlib.wordlists import is_offensive
 
+pytestmark = pytest.mark.slow
+
 TOPICS = ["pirate treasure", "thick socks", "Paris"]
 
 
@@ -75,7 +77,7 @@ def test_weights_may_be_whole_numbers(small):
 
 
 def test_a_sentencepiece_tokenizer_gives_whole_words(random_model):
-    (text,) = generate("fun", model=random_model("llama"), sounds="F V", width=6).text
+    (text,) = generate("fun", model=random_model("llama"), sounds="F V", width=6, screen=False).text
     assert 9 <= len(words(text)) <= 16
     assert set(map(initial_sound, content_words(text))) <= {"F", "V"}
 

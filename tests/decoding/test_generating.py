@@ -2,6 +2,8 @@ import pytest
 
 from twistlib import InputError, generate
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("topics", "options", "cause"),

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from twistlib import InputError
 from twistlib.decoding import level
 
+pytestmark = pytest.mark.slow
+
 SHORT, LONG = "Dogs bark.", "The little yellow kitten sleeps on a pillow."  # 2 and 12 syllables
 
 

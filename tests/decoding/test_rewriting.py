@@ -11,6 +11,8 @@ from twistlib.models.tasks import SETTINGS_FILE
 from twistlib.text import sentences, words
 from twistlib.wordlists import is_offensive
 
+pytestmark = pytest.mark.slow
+
 SOURCES = [
     "A man is buying some apples at the market.",
     "Maria didn't find 12 eggs in the kitchen.",
@@ -111,7 +113,7 @@ def test_an_answer_that_runs_to_the_limit_is_reported(style_model, caplog):
 
 def test_the_sources_grade_is_held(small, table):
     held = rewrite(SOURCES, model=small, width=6, grade="source")
-    assert list(table) == ["source", "text", "sounds"]
+    assert list(table) == ["source", "text", "sounds", "note"]
     assert held.target_grade[0] == pytest.approx(0.39 * 9 + 11.8 * 12 / 9 - 15.59)
     assert list(held.grade.dropna()) == list(score(held.text).flesch_kincaid_grade.dropna())
     assert list((held.grade - held.target_grade).abs() <= 1) == [*[True] * 2, False, *[True] * 3]

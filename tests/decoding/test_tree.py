@@ -7,6 +7,8 @@ from twistlib import InputError
 from twistlib.decoding.twisters.tree import Tree
 from twistlib.models import inference
 
+pytestmark = pytest.mark.slow
+
 
 def plain(model, ids):
     return model(torch.tensor([ids])).logits[0].log_softmax(-1).numpy()

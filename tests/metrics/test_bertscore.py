@@ -5,6 +5,8 @@ from twistlib.errors import InputError
 from twistlib.metrics.bertscore import bertscore
 from twistlib.metrics.evaluation import BERT_MODEL, evaluate
 
+pytestmark = pytest.mark.slow
+
 # A pair from bert-score's own tests, with the values that they assert for roberta-large.
 TEXT = "28-year-old chef found dead in San Francisco mall"
 REFERENCE = "28-Year-Old Chef Found Dead at San Francisco Mall"
