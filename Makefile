@@ -21,8 +21,9 @@ book: $(READY) ## Execute every chapter and write the book to _build/html
 check-book: $(READY) ## Check the built book in Chromium
 	$(PYTHON) -m pytest --quiet tests/browser/check_book.py
 
-figure: $(READY) ## Draw the README's figure from the records
-	$(PYTHON) -m twistlib.plots.overview book/_static/headline.png
+figure: book ## Copy the front page's figure for the README
+	cp "_build/html/$$(grep -om1 '_images/[^"]*png' _build/html/book/introduction.html | head -1)" \
+		book/_static/headline.png
 
 test: $(READY) ## Run the tests
 	$(PYTHON) -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
