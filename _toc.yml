@@ -17,6 +17,7 @@ parts:
       - file: notebooks/pacd_results
       - file: notebooks/generator
       - file: notebooks/rewrite
+      - file: notebooks/screening
       - file: notebooks/playground
   - caption: "Twisters: train"
     chapters:
@@ -30,10 +31,8 @@ parts:
   - caption: "Complexity: test it"
     chapters:
       - file: notebooks/uctg_published
-      - file: notebooks/uctg_data
       - file: notebooks/uctg_features
       - file: notebooks/uctg_tests
-      - file: notebooks/uctg_similarity
       - file: notebooks/uctg_null_control
       - file: notebooks/uctg_own_file
   - caption: "Complexity: keep it"
@@ -46,6 +45,7 @@ parts:
       - file: book/guide/install
       - file: book/guide/command
       - file: book/guide/generate
+      - file: book/guide/screen
       - file: book/guide/score
       - file: book/guide/features
       - file: book/guide/uctg

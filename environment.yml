@@ -48,6 +48,7 @@ dependencies:
       - pyarrow==27.0.0
       - openpyxl==3.1.5
       - pooch==1.9.0
+      - cloudpickle==3.1.2
       - filelock==4.7.0
       - joblib==1.6.0
       - psutil==7.2.2

@@ -95,7 +95,9 @@ def test_links_lead_to_a_file_and_an_anchor(site, seen, name):
         address = urlsplit(link)
         path, anchor = unquote(address.path).lstrip("/"), unquote(address.fragment)
         return (BOOK / path).is_file() and (
-            not anchor or anchor in seen[path.removesuffix(".html")].light["anchors"]
+            not anchor
+            or path.startswith("_modules/")
+            or anchor in seen[path.removesuffix(".html")].light["anchors"]
         )
 
     links = [link for link in seen[name].light["links"] if link.startswith(site)]
@@ -139,6 +141,21 @@ def test_search_finds_a_page_from_the_front_door(site, tab, query, name):
     tab.page.locator(f"#search-results a[href^='{name}.html']").first.click()
     expect(tab.page.locator("article .highlighted").first).to_contain_text(query, ignore_case=True)
     assert tab.faults == []
+
+
+@pytest.mark.parametrize("query", ["minimal pair", "phonemic edit distance", "iPED", "LoRA"])
+def test_search_finds_a_terms_definition_first_and_quotes_prose(site, tab, query):
+    tab.page.goto(f"{site}search.html?q={query}")
+    first = tab.page.locator("#search-results li").first
+    expect(first.locator("a")).to_contain_text(query, ignore_case=True)
+    expect(first.locator(".context")).not_to_contain_text(".ipynb")
+
+
+def test_a_name_in_a_cell_leads_to_its_reference_and_on_to_its_source(site, tab):
+    tab.page.goto(f"{site}notebooks/pacd.html")
+    tab.page.locator(".cell_input a[href$='#twistlib.generate']").first.click()
+    tab.page.locator("[id='twistlib.generate'] .viewcode-link").click()
+    expect(tab.page.locator("#generate")).to_contain_text("def generate(")
 
 
 @pytest.mark.parametrize("name", [name for name in PAGES if name.startswith("notebooks/")])

@@ -2,11 +2,11 @@ from math import nan
 
 import pandas as pd
 import pytest
+from twistlib.experiments.claims import comparisons, generation, sounds, systems, uctg
+from twistlib.experiments.claims.rules import as_table, close, confirmed, ordered, rated
 
 from twistlib import results
 from twistlib.experiments import evaluation
-from twistlib.experiments.claims import comparisons, generation, sounds, systems, uctg
-from twistlib.experiments.claims.rules import as_table, close, confirmed, ordered, rated
 from twistlib.experiments.evaluation import Evaluation
 
 

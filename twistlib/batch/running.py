@@ -24,8 +24,7 @@ from twistlib.batch.keys import hide_keys, keys_pattern
 from twistlib.batch.planning import Notebooks, Run, plan
 from twistlib.errors import InputError, check_workers
 from twistlib.files import Output, first_line, write_whole
-from twistlib.notebook import tidy
-from twistlib.tables import for_spreadsheets
+from twistlib.tables import for_spreadsheets, tidy
 lazy from twistlib import cluster
 
 # Each run as it ends, with a function that gives its notebook.

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from IPython.display import display
 
-from twistlib.notebook.tidy import prose, with_data
+from twistlib.tables.tidy import prose, with_data
 
 
 def say(markdown: str) -> None:

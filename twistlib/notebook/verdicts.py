@@ -5,8 +5,8 @@ from html import escape
 import pandas as pd
 from IPython.display import HTML
 
-from twistlib.notebook.tidy import with_data
 from twistlib.plots.style import BLUE, GREY, ORANGE, RED
+from twistlib.tables.tidy import with_data
 
 VERDICT_COLOURS = {"reproduced": BLUE, "differs": RED, "unclear": ORANGE, "not run": GREY}
 _SIGNS = dict(zip(VERDICT_COLOURS, "✓✗?–", strict=True))

@@ -10,8 +10,8 @@ from IPython.display import HTML
 
 from twistlib.phonology import INITIAL_CONSONANTS, IPA, initial_sound, parse_sounds
 from twistlib.plots.style import BLUE, ORANGE
+from twistlib.tables.tidy import with_data
 from twistlib.text import WORD, content_words, normalise
-lazy from twistlib.notebook.tidy import with_data
 
 # Translucent, so that they suit light and dark pages; the line tells them apart without colour.
 _MARKS = [

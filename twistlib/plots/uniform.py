@@ -5,7 +5,7 @@ from html import escape
 import pandas as pd
 from IPython.display import HTML
 
-from twistlib.notebook.tidy import with_data
+from twistlib.tables.tidy import with_data
 
 
 def passages(table: pd.DataFrame) -> HTML:

@@ -17,9 +17,8 @@ from typing import Any
 import pandas as pd
 from filelock import FileLock
 
-from twistlib.datasets import at_hand
+from twistlib.datasets import at_hand, sources
 from twistlib.errors import InputError
-from twistlib.phonology import norms
 from twistlib.results import storage
 from twistlib.results.code import code_of
 from twistlib.results.provenance import fingerprint, model_revisions
@@ -68,8 +67,10 @@ def resumed(
 def _parts(
     texts: Iterator[str], work: Work, options: dict[str, Any], folder: Path
 ) -> Iterator[pd.DataFrame]:
+    norms = [name for name in sources().index if name.startswith("norms/")]  # features need them
+
     def label(covered: list[str]) -> dict[str, Any]:
-        downloads = model_revisions(options), [at_hand(name) for name in norms.FILES]
+        downloads = model_revisions(options), [at_hand(name) for name in norms]
         return {"texts": len(covered), "digest": _digest(covered, downloads)}
 
     number = done = 0

@@ -3,7 +3,7 @@ from math import inf, nan
 import pandas as pd
 import pytest
 
-from twistlib.notebook.tidy import COLUMNS, prose, shown_cells, with_data
+from twistlib.tables.tidy import COLUMNS, prose, shown_cells, with_data
 
 
 def gathered(*shown):
