@@ -1,4 +1,4 @@
-"""Imports point one way, as the table in book/guide/developing.md says. Those inside functions count too."""
+"""Imports point one way, as the table in book/guide/developing.md says. Lazy ones count too."""
 
 import ast
 import re
