@@ -58,6 +58,7 @@ def test_a_chapter_declares_and_checks_its_parameters(path):
 
 
 @each_chapter
+@pytest.mark.slow
 def test_a_chapter_runs_from_nothing(path, python, tmp_path):
     run = python(
         "-m", "papermill", path, "out.ipynb", "-p", "profile", "smoke", TWISTLIB_RECORDS=""
@@ -110,6 +111,7 @@ def built_page(make, repository, **metadata):
     return (make.root / "_build/html/notebooks/shells.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_the_build_executes_a_chapter_and_offers_it_with_its_outputs(make):
     page = built_page(make, "", tags=["hide-input"], mystnb={"figure": {"caption": "A square."}})
     assert "12321" in page
@@ -120,6 +122,7 @@ def test_the_build_executes_a_chapter_and_offers_it_with_its_outputs(make):
     assert (printed.text, caption.data["text/markdown"]) == ("12321\n", "**Figure.** A square.")
 
 
+@pytest.mark.slow
 def test_the_buttons_follow_the_repositorys_address(make):
     page = built_page(make, "https://github.com/OWNER/NAME")
     assert (
@@ -128,6 +131,7 @@ def test_the_buttons_follow_the_repositorys_address(make):
     assert 'href="https://github.com/OWNER/NAME"' in page
 
 
+@pytest.mark.slow
 def test_a_failing_chapter_fails_the_build_twice_and_is_named(make):
     for _ in range(2):
         build = make("book", "1 / 0")
@@ -136,12 +140,14 @@ def test_a_failing_chapter_fails_the_build_twice_and_is_named(make):
         assert "ZeroDivisionError" in build.stdout
 
 
+@pytest.mark.slow
 def test_a_warning_in_a_chapter_fails_the_build(make):
     build = make("book", "import warnings; warnings.warn('careful')")
     assert build.returncode
     assert any("shells.ipynb" in line and "stderr" in line for line in build.stdout.splitlines())
 
 
+@pytest.mark.slow
 def test_reproducing_ignores_the_records_and_reports_the_difference(make):
     code = (
         "import pandas as pd\nfrom twistlib.results import step\n"

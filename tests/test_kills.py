@@ -18,6 +18,8 @@ from transformers import AutoTokenizer, GPT2Config, GPT2LMHeadModel, PreTrainedT
 from twistlib import InputError
 from twistlib.models import open_model
 
+pytestmark = pytest.mark.slow
+
 TOPICS = list(map(" ".join, product(["silver", "busy", "red"], ["ships", "bees", "roofs", "fish"])))
 PROSE = [f"The {topic} are near the house." for topic in TOPICS]
 WORDS = "<end> big black bears bake bread pink pigs pick plums sea sun"

@@ -6,6 +6,8 @@ from twistlib import InputError, generate, rewrite, score
 from twistlib.lister import build
 from twistlib.tables import read_columns, stream_texts
 
+pytestmark = pytest.mark.slow
+
 TOPIC, TEXT = "sun " * 125 + "s", "sun " * 250_000 + "s"
 
 COMMANDS = """

@@ -18,6 +18,8 @@ from twistlib import InputError, batch, features
 from twistlib.cli import main
 from twistlib.complexity import extraction, stream_features
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def cluster(tmp_path, until):

@@ -12,6 +12,8 @@ from twistlib.experiments.twisters import everyday
 from twistlib.phonology import INITIAL_CONSONANTS, initial_sound
 from twistlib.wordlists import is_offensive
 
+pytestmark = pytest.mark.slow
+
 TWO_WORDS = {"dictionary": ["fish", "fly"], "function_words": [], "max_length": 10, "top_k": 60_000}
 
 

@@ -7,6 +7,8 @@ from twistlib.decoding import PACD
 from twistlib.decoding.topics import PAPER_PROMPT
 from twistlib.phonology import initial_sound
 
+pytestmark = pytest.mark.slow
+
 TOPICS = ["fun", "sad songs by the sea"]
 
 

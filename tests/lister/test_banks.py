@@ -1,9 +1,12 @@
 import numpy as np
 import pandas as pd
+import pytest
 
 from twistlib.lister import add_banks, draw_topics
 from twistlib.models import embed
 from twistlib.phonology import initial_sound, lexicon, nearest
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_bank_has_five_or_ten_words_for_each_of_two_neighbouring_sounds():

@@ -11,6 +11,8 @@ from twistlib import InputError
 from twistlib.models import embed, load, perplexity
 from twistlib.models.tasks import SETTINGS_FILE
 
+pytestmark = pytest.mark.slow
+
 
 def save(folder, seed):
     torch.manual_seed(seed)

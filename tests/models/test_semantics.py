@@ -1,8 +1,11 @@
 import numpy as np
+import pytest
 import torch
 from transformers import AutoTokenizer, BertConfig, BertModel
 
 from twistlib.models import ENCODER, embed, semantics
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_retrained_encoder_gives_new_vectors(tmp_path, monkeypatch):

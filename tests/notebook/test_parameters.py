@@ -43,12 +43,14 @@ def shown(monkeypatch):
     return outputs
 
 
+@pytest.mark.slow
 def test_parameters_arrive_with_their_declared_types(papermill, tmp_path):
     options = ["-p", "use_lora", "false", "-p", "topics", '["sea","sun"]', "-r", "topic", "nan"]
     assert papermill(*options, "-r", "rows", "3", "--inject-paths").returncode == 0
     assert json.loads((tmp_path / "seen").read_text()) == ["nan", ["sea", "sun"], False, 3]
 
 
+@pytest.mark.slow
 def test_findings_are_for_the_default_run_alone(papermill, tmp_path):
     def shown_with(topic):
         assert papermill("-p", "topic", topic).returncode == 0
@@ -78,6 +80,7 @@ def test_a_finding_that_fails_or_a_stale_summary_warns_which_fails_the_build(sho
         ("profile", "smok", "unknown profile 'smok'"),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_parameter_stops_the_run_and_is_named(papermill, tmp_path, name, value, message):
     run = papermill("-p", name, value)
     assert run.returncode

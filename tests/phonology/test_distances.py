@@ -21,6 +21,7 @@ def test_voicing_twins_differ_in_one_feature():
     assert list(features.columns[features.loc["s"] != features.loc["z"]]) == ["voi"]
 
 
+@pytest.mark.slow
 def test_every_distance_is_panphons():
     measure = peer_libraries()[1].weighted_feature_edit_distance
     for one, other in product(PHONEMES, repeat=2):

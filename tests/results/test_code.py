@@ -144,6 +144,7 @@ SCORE = (
 )
 
 
+@pytest.mark.slow
 def test_an_edit_to_the_librarys_source_changes_the_result(python, tmp_path):
     shutil.copytree(Path(twistlib.__file__).parent, tmp_path / "twistlib")
     module = tmp_path / "twistlib/metrics/readability.py"

@@ -9,6 +9,8 @@ from twistlib import InputError, results
 from twistlib.results.renewing import renew
 from twistlib.results.reproducing import borrowed, reproduce
 
+pytestmark = pytest.mark.slow
+
 # A book in small.
 STEPS = """
 import pandas as pd

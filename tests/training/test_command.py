@@ -12,6 +12,8 @@ from torch.testing import assert_close
 
 from twistlib.training import train
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def command(pairs, tmp_path):
