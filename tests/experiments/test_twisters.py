@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from twistlib import InputError, corpora, generate, rewrite
+from twistlib import InputError, corpora, generate, rewrite, score
 from twistlib.datasets import PROJECT_DATA
 from twistlib.decoding.pacd.listing import trace
 from twistlib.experiments import judges
@@ -88,3 +88,9 @@ def test_the_preferences_were_given_to_the_recorded_twisters():
 def test_the_test_topics_are_counted():
     with pytest.raises(InputError, match="256"):
         everyday("topics", 257)
+
+
+@pytest.mark.drift
+def test_the_recorded_scores():
+    texts = stored(generate).recorded(TOPICS, "beam", SMOL, screen=False).text
+    pd.testing.assert_frame_equal(score(texts), stored(score).recorded(texts))
