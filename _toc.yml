@@ -25,9 +25,9 @@ parts:
       - file: notebooks/lister_build
       - file: notebooks/training
       - file: notebooks/unconstrained_results
-      - file: notebooks/train_or_constrain
       - file: notebooks/case_studies
       - file: notebooks/rating_kit
+      - file: notebooks/train_or_constrain
   - caption: "Complexity: test it"
     chapters:
       - file: notebooks/uctg_published
@@ -38,8 +38,8 @@ parts:
   - caption: "Complexity: keep it"
     chapters:
       - file: notebooks/uctg_generation
-      - file: notebooks/uniform_decoding
       - file: notebooks/twisters_uctg
+      - file: notebooks/uniform_decoding
   - caption: User guide
     chapters:
       - file: book/guide/install

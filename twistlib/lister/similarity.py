@@ -107,9 +107,8 @@ def _keys(texts: Iterable[str]) -> list[_Key]:
 def _ratios(some: list[_Key], others: list[_Key], limit: float, by_words: np.ndarray) -> np.ndarray:
     """The ratio of each of some texts with each other text, or 0 where it is not over the limit."""
     ratios = np.zeros((len(some), len(others)), np.float32)
-    measures: list[tuple[Callable[..., np.ndarray], np.ndarray]]
-    measures = [(_word_ratios, by_words), (_letter_ratios, ~by_words)]
-    for measure, chosen in measures:
+    measure: Callable[..., np.ndarray]
+    for measure, chosen in (_word_ratios, by_words), (_letter_ratios, ~by_words):
         if chosen.any():
             ratios[chosen] = measure([some[at] for at in np.flatnonzero(chosen)], others, limit)
     return ratios
