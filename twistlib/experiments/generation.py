@@ -75,9 +75,9 @@ def _graded_passages(words: int) -> pd.DataFrame:
 
 
 def _passage(whole: str, words: int, random: Random) -> str:
-    """The fewest whole sentences that hold so many words, from a random place."""
-    sentences = text.sentences(whole)
-    lengths = pd.Series([len(text.words(sentence)) for sentence in sentences])
+    """The fewest whole sentences that hold so many words, from a random place, as written."""
+    sentences = text.split_sentences(whole)
+    lengths = pd.Series([len(text.PLAIN_WORD.findall(sentence)) for sentence in sentences])
     starts_with_room = (lengths[::-1].cumsum() >= words).sum()
     start = random.randrange(max(1, starts_with_room))
     count = (lengths[start:].cumsum() < words).sum() + 1
