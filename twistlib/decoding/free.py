@@ -7,11 +7,12 @@ import torch
 from torch import Tensor
 
 from twistlib.decoding.answers import answer_tokens, likeliest
-from twistlib.decoding.topics import PAPER_PROMPT, encode_prompts, topic_seed
+from twistlib.decoding.topics import PAPER_PROMPT, encode_prompts
 from twistlib.errors import InputError, check_at_least
 from twistlib.models import ModelSource, decoded, load
 from twistlib.models.token_loop import decode
 from twistlib.models.tuned import trained_task
+from twistlib.text import seed_for
 
 NO_REPEAT = 3
 
@@ -86,7 +87,7 @@ def sampler(
     if not 0 <= temperature < torch.inf:
         raise InputError(f"temperature must be 0 or more, not {temperature}")
     generators = {
-        place * n + variant: torch.Generator().manual_seed(topic_seed(topic, seed, variant))
+        place * n + variant: torch.Generator().manual_seed(seed_for(topic, seed, variant))
         for place, topic in enumerate(topics)
         for variant in range(0 if temperature else 1, n)
     }

@@ -1,7 +1,5 @@
 """Topics, and the prompts made from them."""
 
-import zlib
-
 from twistlib.errors import InputError
 from twistlib.models.tasks import PROMPTS
 from twistlib.models.tuned import encode
@@ -24,11 +22,6 @@ def as_topics(topics: Texts, allow_empty: bool = False) -> list[str]:
         if not any(map(initial_sound, words(topic))):
             raise InputError(f"topic {number} holds no English word: {topic!r}")
     return checked
-
-
-def topic_seed(topic: str, *seeds: int) -> int:
-    """A seed that belongs to one topic, so that its text does not depend on the rest of a batch."""
-    return zlib.crc32(f"{one_line(topic)} {[int(seed) for seed in seeds]}".encode())
 
 
 def encode_prompts(

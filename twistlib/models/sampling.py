@@ -1,18 +1,16 @@
 """Nucleus sampling (Holtzman et al., 2020), without sorting the vocabulary."""
 
-import zlib
 from collections.abc import Sequence
 
 import numpy as np
 import torch
 
-from twistlib.text import one_line
+from twistlib.text import seed_for
 
 
 def generator_for(text: str, *seeds: int) -> np.random.Generator:
     """Random numbers that belong to one text, so that the rest of a batch has no bearing on it."""
-    name = f"{one_line(text)} {[int(seed) for seed in seeds]}"
-    return np.random.default_rng(zlib.crc32(name.encode()))
+    return np.random.default_rng(seed_for(text, *seeds))
 
 
 def sample_nucleus(

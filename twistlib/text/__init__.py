@@ -10,6 +10,7 @@ from twistlib.text.splitting import (
     ngrams,
     normalise,
     one_line,
+    seed_for,
     shared_length,
     split_sentences,
 )
@@ -30,6 +31,7 @@ __all__ = [
     "normalise",
     "one_line",
     "prose",
+    "seed_for",
     "sentences",
     "shared_length",
     "split_sentences",

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
@@ -81,6 +82,11 @@ def normalise(text: str) -> str:
 def one_line(text: str) -> str:
     """A normalised text on one line, with single spaces."""
     return " ".join(normalise(text).split())
+
+
+def seed_for(text: str, *seeds: int) -> int:
+    """A seed that belongs to one text, so that its draws do not depend on the rest of a batch."""
+    return zlib.crc32(f"{one_line(text)} {[int(seed) for seed in seeds]}".encode())
 
 
 def ngrams(found: Sequence[str], order: int) -> list[tuple[str, ...]]:

@@ -4,10 +4,9 @@ import random
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from twistlib.decoding.topics import topic_seed
 from twistlib.errors import InputError, check_at_least
 from twistlib.phonology import INITIAL_CONSONANTS, initial_sound, sound_pair
-from twistlib.text import FUNCTION_WORDS, words
+from twistlib.text import FUNCTION_WORDS, seed_for, words
 from twistlib.wordlists import in_dictionary, is_offensive
 
 
@@ -69,5 +68,5 @@ def topic_sounds(topic: str, seed: int = 0) -> tuple[str, str]:
     """The topic's first sound and its nearest neighbour; a random consonant replaces a vowel."""
     first = initial_sound(words(topic)[0])
     if first not in INITIAL_CONSONANTS:
-        first = random.Random(topic_seed(topic, seed)).choice(INITIAL_CONSONANTS)
+        first = random.Random(seed_for(topic, seed)).choice(INITIAL_CONSONANTS)
     return sound_pair(first)

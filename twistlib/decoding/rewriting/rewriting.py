@@ -16,7 +16,6 @@ from twistlib.decoding.rewriting.sources import (
     checked_prompt,
     checked_sentences,
 )
-from twistlib.decoding.topics import topic_seed
 from twistlib.decoding.twisters.grammar import readings
 from twistlib.decoding.twisters.scoring import Weights
 from twistlib.errors import InputError, check_at_least
@@ -25,7 +24,7 @@ from twistlib.phonology import sound_pair
 from twistlib.phonology.wordclasses import BASE
 from twistlib.progress import progress
 from twistlib.screening import REDRAW_TEMPERATURE, redraw_unfit
-from twistlib.text import FUNCTION_WORDS, Texts, as_texts, content_words, words
+from twistlib.text import FUNCTION_WORDS, Texts, as_texts, content_words, seed_for, words
 from twistlib.wordlists import is_obscene
 lazy from twistlib.decoding.answers import answer_tokens
 lazy from twistlib.decoding.free import NO_REPEAT, sampler
@@ -242,7 +241,7 @@ def _task(piece: _Piece, prompt: list[int], target: np.ndarray, attempt: int) ->
     lengths = round(0.9 * len(said)), len(said) + 4
     offered = words_for(said, pair)
     if attempt:
-        offered = offered.jittered(topic_seed(sentence, attempt))
+        offered = offered.jittered(seed_for(sentence, attempt))
     classes, required = offered.table.classes, offered.table.required
     statement = bool(
         mark == "."

@@ -6,7 +6,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from twistlib.decoding.topics import encode_prompts, topic_seed
+from twistlib.decoding.topics import encode_prompts
 from twistlib.decoding.twisters.choosing import write
 from twistlib.decoding.twisters.pairs import best_pair
 from twistlib.decoding.twisters.scoring import Weights
@@ -16,7 +16,7 @@ from twistlib.errors import InputError, check_at_least
 from twistlib.models import LanguageModel, ModelSource, embed, load
 from twistlib.phonology import initial_sound
 from twistlib.progress import progress
-from twistlib.text import FUNCTION_WORDS, as_texts, content_words, one_line, words
+from twistlib.text import FUNCTION_WORDS, as_texts, content_words, one_line, seed_for, words
 from twistlib.wordlists import in_dictionary, is_offensive
 lazy from twistlib.phonology.norms import age_of_acquisition
 
@@ -126,7 +126,7 @@ class _Planner:
         )
         familiar = Words(table.assign(bias=_USED * used.to_numpy()), vectors)
         if self.seed:
-            familiar = familiar.jittered(topic_seed(topic, self.seed))
+            familiar = familiar.jittered(seed_for(topic, self.seed))
         wanted = self.required.table.initial[self.required.table.content].tolist()
         pair = self.sounds or best_pair(familiar, target, wanted, own.table.initial.tolist())
         offered = familiar.on_sounds(pair, own).joined(self.required)
