@@ -3,11 +3,12 @@ import pytest
 
 from twistlib.errors import InputError
 from twistlib.metrics.bertscore import bertscore
-from twistlib.metrics.evaluation import BERT_MODEL, evaluate
+from twistlib.metrics.evaluation import evaluate
 
 pytestmark = pytest.mark.slow
 
 # A pair from bert-score's own tests, with the values that they assert for roberta-large.
+BERT_MODEL = "FacebookAI/roberta-large"
 TEXT = "28-year-old chef found dead in San Francisco mall"
 REFERENCE = "28-Year-Old Chef Found Dead at San Francisco Mall"
 KNOWN = [0.984330, 0.982384, 0.983356]

@@ -7,7 +7,6 @@ from twistlib.phonology import initial_sound
 from twistlib.text import Texts, as_texts, one_line, words
 lazy from twistlib.models import LanguageModel, context_length
 
-PAPER_MODEL = "openai-community/gpt2"
 PAPER_PROMPT = PROMPTS["topic"]
 
 

@@ -16,8 +16,6 @@ from twistlib.metrics.scoring import score
 from twistlib.text import Texts, as_texts, ngrams, words
 lazy from twistlib.metrics.bertscore import bertscore
 
-BERT_MODEL = "FacebookAI/roberta-large"
-
 LEVEL = 0.05  # of a test
 _LEAST_P = 0.01  # a corrected p must be able to fall this low
 LOOP = 4  # a text loops if one pair of words comes this many times

@@ -1,6 +1,6 @@
 """Bootstrap intervals and paired tests for any statistic of a table's rows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from math import nan
 
 import numpy as np
@@ -33,11 +33,6 @@ def interval(rows: Rows, statistic: Statistic = mean) -> tuple[float, float, flo
     """A statistic of the rows where it is defined, and its 95% percentile bootstrap interval."""
     values = pd.DataFrame(rows).dropna().to_numpy(float)
     return _bootstrap(lambda places: statistic(values[places]), values)
-
-
-def with_interval(values: Iterable[float], style: str) -> str:
-    """An estimate and its two bounds as text, such as "+0.12 (+0.05 to +0.20)"."""
-    return "{} ({} to {})".format(*(format(value, style) for value in values))
 
 
 def paired_test(

@@ -52,12 +52,6 @@ def ratings(file: str) -> pd.DataFrame:
     return _read(file)
 
 
-def require() -> None:
-    """Raise `MissingData` unless all the norms can be had: a stored result must not lack them."""
-    for file in FILES:
-        ratings(file)
-
-
 @cache
 def _read(file: str) -> pd.DataFrame:
     names = COLUMNS[file]
