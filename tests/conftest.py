@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import socket
@@ -8,7 +9,7 @@ from logging.handlers import BufferingHandler
 import pytest
 from hypothesis import settings
 
-from twistlib import datasets, results
+from twistlib import datasets, models, results
 
 settings.register_profile("quick", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("quick")
@@ -72,6 +73,15 @@ def own_results(tmp_path, monkeypatch):
     """Each test starts with no stored results of its own, and leaves the user's alone."""
     monkeypatch.setenv("TWISTLIB_RESULTS", str(tmp_path / "results"))
     results.used.clear()
+
+
+@pytest.fixture(autouse=True, scope="module")
+def free_models():
+    """Each worker would otherwise end up holding every model that the tests use."""
+    yield
+    if "twistlib.models.opening" in sys.modules:
+        models.forget()
+        gc.collect()
 
 
 @pytest.fixture(autouse=True)

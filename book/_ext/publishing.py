@@ -1,6 +1,7 @@
-"""A Sphinx extension: the repository's buttons, the front door, and notebooks to download."""
+"""A Sphinx extension: the repository's buttons, the front door, links, and downloads."""
 
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from sphinx.application import Sphinx
@@ -44,8 +45,16 @@ def write_front_door(app: Sphinx) -> None:
     Path(app.outdir, "index.html").write_text(f"<!DOCTYPE html>\n{icon}\n{redirect}\n", "utf-8")
 
 
+def link_only_twistlib(app: Sphinx, env: Any) -> None:
+    """Other names have no entry here, and following them would import all of transformers."""
+    for blocks in env.sphinx_codeautolink_transforms.values():
+        for block in blocks:
+            block.names = [name for name in block.names if name.import_components[0] == "twistlib"]
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("config-inited", add_buttons)
     app.connect("builder-inited", write_front_door)
+    app.connect("env-updated", link_only_twistlib, priority=400)  # before the links are made
     app.connect("build-finished", write_downloads)
     return {"parallel_read_safe": True}

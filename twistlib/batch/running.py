@@ -73,7 +73,7 @@ def run(
         RunsFailed: After the other runs have finished, if any failed.
 
     Example:
-        >>> run("notebooks/phonology.ipynb", {"text": ["Goats knit.", "Fish"]})  # doctest: +SKIP
+        >>> run("notebooks/phonology.ipynb", {"text": ["Goats knit.", "Fish"]})
     """
     check_workers(workers, scheduler)
     runs, folder = plan(notebooks, grid), Path(output).expanduser()

@@ -32,7 +32,7 @@ def add_banks(
         present it.
 
     Example:
-        >>> add_banks(draw_topics(3)).columns.tolist()  # doctest: +SKIP
+        >>> add_banks(draw_topics(3)).columns.tolist()
         ['topic', 'sounds', 'bank', 'prompt']
     """
     rngs = [Random(f"bank {seed} {row}") for row in topics.index]

@@ -51,7 +51,7 @@ def held_out_set() -> pd.DataFrame:
         `paraphrase`.
 
     Example:
-        >>> len(held_out_set())  # doctest: +SKIP
+        >>> len(held_out_set())
         300
     """
     paraphrases = open_set("test-paraphrases").paraphrase
@@ -69,7 +69,7 @@ def read_twisters(path: str | Path, columns: Sequence[str] = ()) -> pd.DataFrame
         `topic`, `twister` and, if the file has one, `paraphrase`. `id` counts the rows from 0.
 
     Example:
-        >>> read_twisters("theirs.tsv", ["Topic", "tongue-twister"])  # doctest: +SKIP
+        >>> read_twisters("theirs.tsv", ["Topic", "tongue-twister"])
     """
     if (
         isinstance(columns, str)

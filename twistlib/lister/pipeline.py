@@ -68,7 +68,7 @@ def build(
         `like`, `split`, `rank`, and both texts with `_arpabet` and `_ipa`.
 
     Example:
-        >>> table = build("my-set", 20, prompt="twins")  # doctest: +SKIP
+        >>> table = build("my-set", 20, prompt="twins")
     """
     if size is not None and topics is not None:
         raise InputError("give a size or topics, not both")
@@ -123,7 +123,7 @@ def adopt(
         paraphrase with `_arpabet` and `_ipa`. `filters` adds `perplexity`, `iped` and `like`.
 
     Example:
-        >>> table = adopt("mine.csv", "my-set")  # doctest: +SKIP
+        >>> table = adopt("mine.csv", "my-set")
     """
     _check_splitting(seed, split, validation)
     table, held_out = read_twisters(path, columns).assign(dropped=""), _test_set(test)

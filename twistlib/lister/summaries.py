@@ -47,7 +47,7 @@ def report(table: pd.DataFrame, folder: str | Path) -> str:
         One line on what the run kept and dropped, or on the replies that it is waiting for.
 
     Example:
-        >>> report(build("my-set", 20), "my-set")  # doctest: +SKIP
+        >>> report(build("my-set", 20), "my-set")
     """
     counts = table.dropped[table.dropped != ""].value_counts()
     if UNANSWERED in counts and not is_finished(table):

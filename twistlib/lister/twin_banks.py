@@ -57,7 +57,7 @@ def add_twin_banks(
         and `audience`, "children" or "anyone".
 
     Example:
-        >>> add_twin_banks(pd.DataFrame({"topic": ["bike brakes"]})).bank  # doctest: +SKIP
+        >>> add_twin_banks(pd.DataFrame({"topic": ["bike brakes"]})).bank
     """
     known, rows = _vocabulary(model), []
     for (row, topic), vector in zip(

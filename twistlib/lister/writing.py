@@ -50,7 +50,7 @@ def write_twisters(
         "improve: cut off", or is "unanswered" while a reply is awaited.
 
     Example:
-        >>> write_twisters(add_banks(draw_topics(3)), LocalWriter())  # doctest: +SKIP
+        >>> write_twisters(add_banks(draw_topics(3)), LocalWriter())
     """
     briefs = [
         twin_brief(row["topic"], row["bank"], row["sounds"], row["audience"])
@@ -88,7 +88,7 @@ def ask(
         `text`, `model` and `dropped`, under the index of the texts.
 
     Example:
-        >>> ask("topic", pd.Series(["wet socks"]), LocalWriter())  # doctest: +SKIP
+        >>> ask("topic", pd.Series(["wet socks"]), LocalWriter())
     """
     check_choice("prompt", prompt, PROMPTS)
     chains = _converse(texts, [[prompt]] * len(texts), writer, journal)

@@ -91,6 +91,7 @@ def _open_adapter(folder: str, dtype: torch.dtype | str, trust_remote_code: bool
 def forget() -> None:
     """Drop the shared models, so that their memory is freed."""
     _load.cache_clear()
+    _encoder.cache_clear()
     _shared_tokenizer.cache_clear()
 
 

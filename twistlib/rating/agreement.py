@@ -54,7 +54,7 @@ def summarise_ratings(ratings: pd.DataFrame, by_system: bool = True) -> pd.DataF
         and `agreement`, kappa in a word such as "fair".
 
     Example:
-        >>> summarise_ratings(read_ratings("study/sheets", "study/key.csv"))  # doctest: +SKIP
+        >>> summarise_ratings(read_ratings("study/sheets", "study/key.csv"))
     """
     groups = ratings.groupby(["system", "criterion"] if by_system else "criterion", sort=False)
     table = pd.DataFrame([_summary(group) for _, group in groups], index=groups.size().index)
@@ -76,7 +76,7 @@ def compare_ratings(
         The table of `twistlib.metrics.compare`: a row for each pair and criterion.
 
     Example:
-        >>> compare_ratings(ratings, [("mine", "baseline")], "overall")  # doctest: +SKIP
+        >>> compare_ratings(ratings, [("mine", "baseline")], "overall")
     """
     means = ratings.groupby(["system", "input", "criterion"], sort=False).rating.mean().unstack()
     return compare({name: means.loc[name] for name in ratings.system.unique()}, pairs, criteria)

@@ -33,7 +33,7 @@ def read_ratings(sheets: File | Iterable[File] | Mapping[str, File], key: File) 
         The rating of an empty cell or a deleted row is NaN.
 
     Example:
-        >>> ratings = read_ratings("study/sheets", "study/key.csv")  # doctest: +SKIP
+        >>> ratings = read_ratings("study/sheets", "study/key.csv")
     """
     form = FORMS[_form_of(key)]
     items = read_columns(key, ["item", "system", form.shown[0]])

@@ -49,7 +49,7 @@ def export_sheets(
 
     Example:
         >>> items = pd.DataFrame({"system": ["mine"], "input": ["sea"], "text": ["Seals sing."]})
-        >>> export_sheets(items, "study", raters=3)  # doctest: +SKIP
+        >>> export_sheets(items, "study", raters=3)
     """
     check_choice("form", form, FORMS)
     check_at_least(1, raters=raters)

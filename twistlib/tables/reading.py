@@ -46,7 +46,7 @@ def read_texts(path: File, column: str | None = None, default: str = "text") -> 
         A text for each row. That of a blank row, or of a cell such as `#N/A`, is empty.
 
     Example:
-        >>> read_texts("twisters.xlsx", "twister")  # doctest: +SKIP
+        >>> read_texts("twisters.xlsx", "twister")
     """
     return list(_texts(path, _text_column(column, default)))
 
@@ -64,7 +64,7 @@ def read_columns(path: File, names: Sequence[str], optional: str = "") -> pd.Dat
         such as `#N/A`, while "NA", "null" and "007" stay as written.
 
     Example:
-        >>> read_columns("stories.csv", ["prompt", "continuation"])  # doctest: +SKIP
+        >>> read_columns("stories.csv", ["prompt", "continuation"])
     """
     names = [names] if isinstance(names, str) else list(dict.fromkeys(names))
     wanted = Wanted([[name] for name in names], "" if optional in names else optional)

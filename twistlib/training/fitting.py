@@ -64,7 +64,7 @@ def train(
         checkpoint that was saved.
 
     Example:
-        >>> curve = train("mine.csv", "gpt2", "my-gpt2", validation=50, epochs=2)  # doctest: +SKIP
+        >>> curve = train("mine.csv", "gpt2", "my-gpt2", validation=50, epochs=2)
     """
     settings = Settings.from_options(**options)
     tables = split_pairs(pairs, validation, settings, column)

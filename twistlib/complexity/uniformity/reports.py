@@ -58,7 +58,7 @@ def summarise(results: pd.DataFrame, by: str | list[str] | None = None) -> pd.Da
         `empty_rows`, the pairs that were left out for an empty prompt or continuation.
 
     Example:
-        >>> summarise(results, "system")  # doctest: +SKIP
+        >>> summarise(results, "system")
     """
     table = results.assign(
         **{verdict: results.verdict == verdict for verdict in VERDICTS},
@@ -82,7 +82,7 @@ def to_latex(table: pd.DataFrame) -> str:
         The source of a table that needs the package `booktabs` and, past 40 rows, `longtable`.
 
     Example:
-        >>> print(to_latex(summarise(results)))  # doctest: +SKIP
+        >>> print(to_latex(summarise(results)))
     """
     style = table.style.hide().format(_cell, na_rep="--").format_index(_cell, axis="columns")
     return style.to_latex(hrules=True, environment="longtable" if len(table) > _MOST_ROWS else None)
@@ -115,8 +115,8 @@ def write_report(
         figures: Figures or their axes, by name. Each is saved as `NAME.png`.
 
     Example:
-        >>> figures = {"verdicts": verdict_map(results)}  # doctest: +SKIP
-        >>> write_report(results, "report", "stories.csv", figures)  # doctest: +SKIP
+        >>> figures = {"verdicts": verdict_map(results)}
+        >>> write_report(results, "report", "stories.csv", figures)
     """
     summary = summarise(results)
     files = {
