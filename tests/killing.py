@@ -11,6 +11,7 @@ import signal
 import sys
 import traceback
 from contextlib import redirect_stderr, redirect_stdout
+from functools import partialmethod
 from pathlib import Path
 
 import pandas as pd
@@ -58,7 +59,8 @@ def count(owner, name, unit, size):
             event("w")
         return original(*arguments)
 
-    setattr(owner, name, counted)
+    # A plain function would count as an edit to the library, and `job` as part of that edit.
+    setattr(owner, name, partialmethod(counted))
 
 
 def run(given):

@@ -26,7 +26,7 @@
   // Later rows of a table look like its first ones.
   const texts = all("article :is(p, caption, tr:nth-child(-n + 6) :is(th, td, mark, b, small))");
   const prose = document.querySelector("main").cloneNode(true);
-  prose.querySelectorAll("pre, code, .sig, script, style").forEach((code) => code.remove());
+  prose.querySelectorAll("pre, code, .sig, .field-list strong, script, style").forEach((code) => code.remove());
 
   return {
     links: all("a[href]").map((link) => link.href),

@@ -1,5 +1,6 @@
 import csv
 import json
+from unittest.mock import Mock
 
 from twistlib.cli import main
 from twistlib.complexity import extraction, shallow
@@ -43,7 +44,8 @@ def test_an_interrupted_run_goes_on_to_the_same_result(tmp_path, capsys, monkeyp
             raise KeyboardInterrupt
         return shallow.measure(parse)
 
-    monkeypatch.setitem(extraction._MEASURES, "shallow", measure)
+    # A plain function would count as an edit, after which no earlier part is used.
+    monkeypatch.setitem(extraction._MEASURES, "shallow", Mock(side_effect=measure))
     assert main(command) == 130
     capsys.readouterr()
     assert main(command) == 0

@@ -125,7 +125,7 @@ def test_n_gives_different_twisters_and_the_first_is_greedy(gpt2):
 def test_offensive_words_and_pairs_are_blocked_unless_allowed(gpt2, sounds, dictionary, clean):
     options = TWO_WORDS | {"dictionary": dictionary, "prompt": "{topic}", "sounds": sounds}
     assert generate("The wind will", "pacd", gpt2, **options).text[0] == clean
-    allowed = generate("The wind will", "pacd", gpt2, allow_offensive=True, **options)
+    allowed = generate("The wind will", "pacd", gpt2, allow_offensive=True, screen=False, **options)
     assert is_offensive(allowed.text[0])
 
 
