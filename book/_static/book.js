@@ -14,6 +14,9 @@ addEventListener("DOMContentLoaded", () => {
   Search.htmlToText = (html, anchor) => {
     const page = new DOMParser().parseFromString(html, "text/html");
     page.querySelectorAll(".headerlink, .cell_input, summary, style").forEach((part) => part.remove());
-    return (page.getElementById(anchor?.slice(1)) ?? page.querySelector("article")).textContent;
+    const text = (page.getElementById(anchor?.slice(1)) ?? page.querySelector("article")).textContent;
+    // Sphinx looks for a stem, and would find "iPED" in "ship".
+    const query = new URLSearchParams(location.search).get("q") ?? "";
+    return text.slice(Math.max(text.toLowerCase().indexOf(query.toLowerCase()), 0));
   };
 });
