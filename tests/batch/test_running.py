@@ -176,7 +176,7 @@ def test_a_stopped_batch_leaves_no_kernel_and_is_not_finished(
 
 def test_a_chapter_yields_its_tables_and_its_prose():
     table = batch.run(CHAPTERS / "phonology.ipynb", {"text": "Goats knit."})
-    assert table.query("table == 'The 39 phonemes'").row.nunique() == 39
+    assert table.query("table == 'The phonemes'").row.nunique() == 39
     assert "Goats" in set(table.text) | set(table.row)
     assert "prose" in set(table.table)
 

@@ -14,6 +14,8 @@ from twistlib.training import Settings, train
 from twistlib.training.examples import target_losses
 from twistlib.training.fitting import memory_advice
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("kind", "task", "lora"),

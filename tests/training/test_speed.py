@@ -7,6 +7,8 @@ from twistlib.models import open_model
 from twistlib.models.kernels import fuse_activations
 from twistlib.training.speed import cpu_kernels
 
+pytestmark = pytest.mark.slow
+
 
 def test_fast_dropout_is_dropout():
     values = torch.ones(401, 499, requires_grad=True)
