@@ -28,8 +28,9 @@ figure: book ## Copy the front page's figure for the README
 test: $(READY) ## Run the tests
 	$(PYTHON) -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-quick: $(READY) ## Run the tests that need no large model or notebook
-	$(PYTHON) -m pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal -m "not slow"
+quick: $(READY) ## Run the library's tests that need no large model or notebook
+	$(PYTHON) -m pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal \
+		-m "not slow" $(addprefix --ignore tests/,cli experiments complexity/uniformity)
 
 lint: $(READY) ## Check style, types, the workflow and the citation file
 	$(PYTHON) -m ruff check
