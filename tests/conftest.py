@@ -29,7 +29,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "slow: needs a large model or a notebook; not in make quick")
+    config.addinivalue_line("markers", "slow: takes long, or needs a large model or a notebook")
     config.addinivalue_line("markers", "drift: compares a record with what today's code gives")
     config.addinivalue_line("markers", "needs(*files): reads these third-party files")
 

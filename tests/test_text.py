@@ -112,6 +112,7 @@ def test_sentences_share_out_the_words(text):
         ("", "a_", "", 200_000),
     ],
 )
+@pytest.mark.slow
 def test_long_runs_that_would_stall_a_backtracking_pattern(start, unit, end, count):
     text = start + unit * 200_000 + end
     assert (len(words(text)), len(sentences(text))) == (count, 1)

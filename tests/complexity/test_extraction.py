@@ -49,6 +49,7 @@ def test_a_feature_of_one_s_own_sees_the_whole_parse():
     assert table.fillna(-1).to_dict("list") == {"places": [2, -1], "undefined": [-1, -1]}
 
 
+@pytest.mark.slow
 def test_several_processes_give_the_same_table_and_run_a_lambda(monkeypatch):
     monkeypatch.setattr(extraction, "_PART", 200)
     texts = [f"{STORY} {'It slept. ' * (number % 5)}" * bool(number % 7) for number in range(50)]

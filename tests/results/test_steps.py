@@ -234,6 +234,7 @@ def test_a_killed_step_goes_on_from_its_last_part(python, tmp_path):
     assert not list(results.results_folder().glob("*.parts"))
 
 
+@pytest.mark.slow
 def test_runs_at_the_same_time_share_the_work_and_agree(tmp_path):
     command = [sys.executable, "-c", SCRIPT]
     runs = [subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) for _ in range(3)]
