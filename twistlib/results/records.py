@@ -11,6 +11,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from twistlib.datasets import PROJECT_DATA, cache_folder
 from twistlib.errors import InputError
 from twistlib.files import write_whole
@@ -80,6 +82,7 @@ class Candidate(NamedTuple):
 
     path: Path
     source: str  # "recorded" or "stored"
+    table: pd.DataFrame
     provenance: dict[str, Any]
     changed: list[str]
 
@@ -92,14 +95,14 @@ def candidates(key: str, code: Code) -> list[Candidate]:
             continue
         manifest = read_manifest(folder)
         for path in sorted(folder.glob(f"{key}.*parquet"), key=os.path.getmtime, reverse=True):
-            provenance = read(path)[1]
+            table, provenance = read(path)
             if provenance.get("incomplete"):  # the file that it lacked may be there by now
                 continue
             known = filter(None, (manifest.get(path.name), provenance.get("code")))
             changed = min((changes(then, code) for then in known), key=len, default=["twistlib"])
             if source == "stored":
                 changed += _updated_models(provenance)
-            found.append(Candidate(path, source, provenance, changed))
+            found.append(Candidate(path, source, table, provenance, changed))
     return found
 
 

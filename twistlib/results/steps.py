@@ -88,21 +88,21 @@ class Step[**P]:
         if not (found := self._find(key, code)):
             with _lock(results_folder() / key):  # a second run waits, and reads the first's result
                 found = self._find(key, code) or self._compute(call, recipe, code)
-        table, provenance = read(found.path)
+        provenance = found.provenance
         if _key({field: provenance.get(field) for field in recipe}) != key:
             raise InputError(f"{found.path} holds another result than its name says; delete it")
         if found.source != "recorded":  # the run that stored it may have been killed before this
             shutil.rmtree(_parts_folder(key, code), ignore_errors=True)
         used[key] = provenance | {"source": found.source, "changed": found.changed}
         _note_use(found.path, code)
-        return table
+        return found.table
 
     def recorded(self, *args: P.args, **kwargs: P.kwargs) -> pd.DataFrame:
         """The book's record of a call, whatever code made it, for comparing with today's result."""
         key = _key(self._recipe(self._signature.bind(*args, **kwargs)))
         for found in candidates(key, {}):
             if found.source == "recorded":
-                return read(found.path)[0]
+                return found.table
         raise InputError(f"there is no record {key} in {records_folder()}")
 
     def _recipe(self, call: inspect.BoundArguments) -> dict[str, Any]:
@@ -173,7 +173,7 @@ class Step[**P]:
             provenance["incomplete"] = True
         drop_torn(path := results_folder() / file_name(key, provenance["code"]))
         write(path, table, provenance)
-        return Candidate(path, "computed", provenance, changed)
+        return Candidate(path, "computed", *read(path), changed)  # as a later run will find it
 
 
 class _StoredFunction[**P](Step[P]):
